@@ -1,0 +1,20 @@
+/* libhsbm finds communities in hypergraphs. This header includes the whole API. */
+#ifndef HSBM_HSBM_H
+#define HSBM_HSBM_H
+
+#include <hsbm/base.h>
+#include <hsbm/cluster.h>
+#include <hsbm/compare.h>
+#include <hsbm/context.h>
+#include <hsbm/hypergraph.h>
+#include <hsbm/io.h>
+#include <hsbm/matrix.h>
+#include <hsbm/options.h>
+#include <hsbm/params.h>
+#include <hsbm/partition.h>
+#include <hsbm/sample.h>
+#include <hsbm/split.h>
+#include <hsbm/stages.h>
+#include <hsbm/theory.h>
+
+#endif

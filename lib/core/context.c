@@ -1,0 +1,119 @@
+#include "core/context.h"
+
+#include <locale.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <time.h>
+
+#include "core/parallel.h"
+
+static const double PROGRESS_SECONDS = 0.1;
+
+static hsbm_status make_context(hsbmi_allocator allocator, hsbm_context **out)
+{
+    hsbm_context *context = hsbmi_alloc_with(&allocator, 1, sizeof *context);
+    if (!context) {
+        return HSBM_ERROR_MEMORY;
+    }
+    *context =
+        (hsbm_context){.allocator = allocator, .threads = 1, .progress_interval = PROGRESS_SECONDS};
+    *out = context;
+    return HSBM_OK;
+}
+
+hsbm_status hsbm_context_new(hsbm_context **context)
+{
+    return context ? make_context((hsbmi_allocator){0}, context) : HSBM_ERROR_ARGUMENT;
+}
+
+hsbm_status hsbm_context_new_with_allocator(hsbm_allocate_fn allocate, hsbm_release_fn release,
+                                            void *user, hsbm_context **context)
+{
+    if (!allocate || !release || !context) {
+        return HSBM_ERROR_ARGUMENT;
+    }
+    return make_context((hsbmi_allocator){allocate, release, user}, context);
+}
+
+void hsbm_context_free(hsbm_context *context)
+{
+    hsbmi_free(context);
+}
+
+hsbm_status hsbm_context_set_threads(hsbm_context *context, int32_t threads)
+{
+    if (!context || threads < 1 || threads > HSBMI_MAX_THREADS) {
+        return hsbmi_fail(context, HSBM_ERROR_ARGUMENT, "threads is %d, but must be from 1 to %d",
+                          threads, HSBMI_MAX_THREADS);
+    }
+    context->threads = threads;
+    return HSBM_OK;
+}
+
+hsbm_status hsbm_context_set_progress(hsbm_context *context, hsbm_progress_fn progress, void *user)
+{
+    if (!context) {
+        return HSBM_ERROR_ARGUMENT;
+    }
+    context->progress = progress;
+    context->progress_user = user;
+    context->progress_due = 0;
+    return HSBM_OK;
+}
+
+const char *hsbm_context_message(const hsbm_context *context)
+{
+    return context ? context->message : "";
+}
+
+void hsbmi_set_message(hsbm_context *context, const char *format, ...)
+{
+    if (!context) {
+        return;
+    }
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    locale_t host = uselocale(plain);
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(context->message, sizeof context->message, format, arguments);
+    va_end(arguments);
+    uselocale(host);
+    if (plain) {
+        freelocale(plain);
+    }
+}
+
+void hsbmi_enter(hsbm_context *context)
+{
+    context->depth++;
+}
+
+void hsbmi_leave(hsbm_context *context)
+{
+    if (--context->depth > 0) {
+        return;
+    }
+    hsbmi_pool_stop(context);
+    if (context->cache.value) {
+        context->cache.release(context->cache.value);
+    }
+    context->cache = (hsbmi_call_cache){0};
+}
+
+hsbm_status hsbmi_progress(hsbm_context *context, const char *stage, double fraction)
+{
+    if (!context->progress) {
+        return HSBM_OK;
+    }
+    struct timespec clock;
+    clock_gettime(CLOCK_MONOTONIC, &clock);
+    double now = (double)clock.tv_sec + 1e-9 * (double)clock.tv_nsec;
+    if (now < context->progress_due) {
+        return HSBM_OK;
+    }
+    context->progress_due = now + context->progress_interval;
+    if (context->progress(context->progress_user, stage, fraction < 1 ? fraction : 1) != 0) {
+        return hsbmi_fail(context, HSBM_ERROR_CANCELLED, "cancelled during %s", stage);
+    }
+    return HSBM_OK;
+}

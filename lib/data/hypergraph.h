@@ -1,0 +1,32 @@
+/* The hypergraph's insides. */
+#ifndef HSBMI_DATA_HYPERGRAPH_H
+#define HSBMI_DATA_HYPERGRAPH_H
+
+#include <hsbm/hypergraph.h>
+
+/* Shared with hsbmi_retain. Each hyperedge's pins rise strictly. */
+struct hsbm_hypergraph {
+    int32_t vertex_count;
+    int64_t edge_count;
+    int64_t *offsets;
+    int32_t *pins;
+    double *weights; /* NULL if all are 1 */
+};
+
+/* Takes over arrays from hsbmi_alloc, also on failure, whose offsets, ids and weights are known to
+ * be valid. Sorts each hyperedge and drops its repeats, in parallel and in place. */
+hsbm_status hsbmi_hypergraph_adopt(hsbm_context *context, int32_t vertex_count, int64_t edge_count,
+                                   int64_t *offsets, int32_t *pins, double *weights,
+                                   hsbm_hypergraph **graph);
+
+static inline int32_t hsbmi_edge_size(const hsbm_hypergraph *graph, int64_t edge)
+{
+    return (int32_t)(graph->offsets[edge + 1] - graph->offsets[edge]);
+}
+
+static inline double hsbmi_edge_weight(const hsbm_hypergraph *graph, int64_t edge)
+{
+    return graph->weights ? graph->weights[edge] : 1;
+}
+
+#endif
