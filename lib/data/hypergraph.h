@@ -14,10 +14,20 @@ struct hsbm_hypergraph {
 };
 
 /* Takes over arrays from hsbmi_alloc, also on failure, whose offsets, ids and weights are known to
- * be valid. Sorts each hyperedge and drops its repeats, in parallel and in place. */
+ * be valid. Sorts each hyperedge and drops its repeats, in parallel and in place. NULL `offsets` or
+ * `pins` count as a failed allocation. */
 hsbm_status hsbmi_hypergraph_adopt(hsbm_context *context, int32_t vertex_count, int64_t edge_count,
                                    int64_t *offsets, int32_t *pins, double *weights,
                                    hsbm_hypergraph **graph);
+
+/* The first hyperedge that starts at `pin` or later, or the count of hyperedges. It cuts work into
+ * tasks of about equal pins. */
+int64_t hsbmi_first_edge_from(const hsbm_hypergraph *graph, int64_t pin);
+
+/* Checks what a caller gave for a hypergraph, or for hyperedge number `edge` of one. */
+hsbm_status hsbmi_check_vertex_count(hsbm_context *context, int32_t vertex_count);
+hsbm_status hsbmi_check_edge(hsbm_context *context, int32_t vertex_count, int64_t edge,
+                             const int32_t *pins, int64_t pin_count, double weight);
 
 static inline int32_t hsbmi_edge_size(const hsbm_hypergraph *graph, int64_t edge)
 {

@@ -23,6 +23,9 @@ struct hsbm_params {
     bool degree_corrected;
 };
 
+/* Refuses a number of blocks below 1. */
+hsbm_status hsbmi_check_k(hsbm_context *context, int32_t k);
+
 /* NULL if the order isn't listed. */
 const hsbmi_order *hsbmi_params_find(const hsbm_params *params, int32_t order);
 
