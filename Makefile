@@ -1,37 +1,160 @@
+# Builds, tests and installs libhsbm and its tool. docs/embedding.md lists the variables, and
+# CONTRIBUTING.md the targets of tests/verify.mk.
+PREFIX ?= /usr/local
+BINDIR ?= $(PREFIX)/bin
+LIBDIR ?= $(PREFIX)/lib
+INCLUDEDIR ?= $(PREFIX)/include
+MANDIR ?= $(PREFIX)/share/man
 BUILD ?= build
 CFLAGS ?= -O2 -g
-BLAS_LIBS ?= -llapacke -lopenblas
-LIBS := $(BLAS_LIBS) -ljansson -lz -lm -pthread
-OWN_CFLAGS := -std=c11 -D_DEFAULT_SOURCE -Wall -Wextra -fno-math-errno -pthread -Iinclude -MMD -MP
+WITH_IO ?= 1
 
-LIB_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard lib/*/*.c))
-TOOL_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard src/*.c))
-SUPPORT_OBJECTS := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/support/*.c))
-TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/test_*.c))
+ifndef BLAS_LIBS
+BLAS_LIBS := -llapacke -lopenblas
+# Loading the shared OpenBLAS and LAPACKE takes 2 ms, and starts threads that spin, before the tool
+# can say that it wants none. So the tool takes the archives where they are installed.
+TOOL_BLAS_LIBS ?= $(if $(filter 3,$(words $(call found,liblapacke.a libopenblas.a libgfortran.a))),\
+    $(STATIC_OPENBLAS),$(BLAS_LIBS))
+BLAS_STATIC_LIBS ?= $(BLAS_LIBS) -lgfortran $(QUADMATH)
+endif
+TOOL_BLAS_LIBS ?= $(BLAS_LIBS)
+BLAS_STATIC_LIBS ?= $(BLAS_LIBS)
+found = $(filter /%,$(foreach file,$1,$(shell $(CC) -print-file-name=$(file))))
+QUADMATH = $(if $(call found,libquadmath.so),-lquadmath)
+STATIC_OPENBLAS = -Wl,-Bstatic $(BLAS_LIBS) -lgfortran -Wl,-Bdynamic $(QUADMATH)
 
-.PHONY: all check
+VERSION := $(shell sed -n 's/.*HSBM_VERSION_STRING "\(.*\)"/\1/p' include/hsbm/base.h)
+SONAME := libhsbm.so.$(firstword $(subst ., ,$(VERSION)))
+SHARED := $(BUILD)/lib/libhsbm.so.$(VERSION)
+STATIC := $(BUILD)/lib/libhsbm.a
+HEADERS := $(wildcard include/hsbm/*.h)
+PACKAGES := gcc libc6-dev pkgconf check libopenblas-dev liblapacke-dev libjansson-dev zlib1g-dev \
+    librandom123-dev locales
+
+ifeq ($(WITH_IO),1)
+TOOL := $(BUILD)/bin/hsbm
+IO_LIBS := -ljansson -lz
+else
+LEFT_OUT := lib/io/% tests/io/% tests/tool/% %_io.c
+endif
+
+sources = $(filter-out $(LEFT_OUT),$(wildcard $1))
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$1))
+programs = $(patsubst %.c,$(BUILD)/%,$(call sources,$1))
+TESTS := $(call programs,tests/*/test_*.c)
+BENCHMARKS := $(call programs,tests/bench/bench_*.c)
+EXAMPLES := $(call programs,examples/*.c)
+
+OWN_CFLAGS := -std=c11 -D_DEFAULT_SOURCE -Wall -Wextra -fno-math-errno -pthread -Iinclude
+LIB_CFLAGS := -Ilib -fPIC -fvisibility=hidden
+TEST_CFLAGS := -Ilib -Itests -DHSBM_TOOL='"$(abspath $(TOOL))"'
+LINK = $(CC) $(CFLAGS) -Wl,--as-needed $(OWN_LDFLAGS) $(LDFLAGS)
+OTHER_LIBS := $(IO_LIBS) -lm -pthread
+
+.PHONY: all deps demo check bench examples install uninstall dist clean FORCE
 .SECONDARY:
-all: $(BUILD)/lib/libhsbm.a $(BUILD)/bin/hsbm
+.DELETE_ON_ERROR:
+.SECONDEXPANSION:
+all: $(STATIC) $(SHARED) $(TOOL)
 
-$(BUILD)/obj/lib/%.o: OWN_CFLAGS += -Ilib -fPIC -fvisibility=hidden
-$(BUILD)/obj/tests/%.o: OWN_CFLAGS += -Ilib -Itests
-$(BUILD)/obj/%.o: %.c
+# Installs those of the Debian packages $1 that are missing.
+define apt_install
+@if [ "$$(dpkg-query -W -f '$${Status}\n' $1 2>/dev/null | grep -c 'ok installed')" -lt $(words $1) ]; \
+then \
+    as_root="$$([ "$$(id -u)" = 0 ] || echo sudo) env DEBIAN_FRONTEND=noninteractive"; \
+    $$as_root apt-get update -q && $$as_root apt-get install -q -y --no-install-recommends $1; \
+fi
+endef
+
+deps:
+	$(call apt_install,$(PACKAGES))
+
+$(BUILD)/obj/lib/%.o: OWN_CFLAGS += $(LIB_CFLAGS)
+$(BUILD)/obj/tests/%.o: OWN_CFLAGS += $(TEST_CFLAGS)
+$(BUILD)/obj/%.o: %.c | $(filter deps,$(MAKECMDGOALS))
 	@mkdir -p $(@D)
-	$(CC) $(OWN_CFLAGS) $(CPPFLAGS) $(CFLAGS) -c $< -o $@
+	$(CC) $(OWN_CFLAGS) -MMD -MP $(CPPFLAGS) $(CFLAGS) -c $< -o $@
 
-$(BUILD)/lib/libhsbm.a: $(LIB_OBJECTS)
+$(STATIC): $(call objects,lib/*/*.c)
 	@mkdir -p $(@D)
 	rm -f $@ && $(AR) rcs $@ $^
 
-$(BUILD)/bin/hsbm: $(TOOL_OBJECTS) $(BUILD)/lib/libhsbm.a
+$(SHARED): $(call objects,lib/*/*.c) lib/hsbm.map
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LIBS) -o $@
+	$(LINK) -shared -Wl,-soname,$(SONAME),--version-script,lib/hsbm.map $(filter %.o,$^) \
+	    $(BLAS_LIBS) $(OTHER_LIBS) -o $@
+	ln -sf $(@F) $(@D)/$(SONAME) && ln -sf $(SONAME) $(@D)/libhsbm.so
 
-$(BUILD)/tests/%: $(BUILD)/obj/tests/%.o $(SUPPORT_OBJECTS) $(BUILD)/lib/libhsbm.a
+$(BUILD)/bin/hsbm: $(call objects,src/*.c) $(STATIC)
 	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(shell pkg-config --libs check) $(LIBS) -o $@
+	$(LINK) $^ $(TOOL_BLAS_LIBS) $(OTHER_LIBS) -o $@
 
-check: all $(TESTS)
-	@set -e; for test in $(TESTS); do $$test; done
+$(EXAMPLES): $(BUILD)/%: $(BUILD)/obj/%.o $(STATIC)
+	@mkdir -p $(@D)
+	$(LINK) $^ $(BLAS_LIBS) $(OTHER_LIBS) -o $@
 
+# In a folder of tests/, the files that are not programs help those that are.
+helpers = $(call objects,$(filter-out $1test_% $1bench_%,$(wildcard $1*.c)))
+
+$(TESTS): $(BUILD)/%: $(BUILD)/obj/%.o $$(call helpers,$$(dir $$*)) $(call helpers,tests/support/) \
+    $(STATIC)
+	@mkdir -p $(@D)
+	$(LINK) $^ $$(pkg-config --libs check) $(BLAS_LIBS) $(OTHER_LIBS) -o $@
+
+$(BENCHMARKS): $(BUILD)/%: $(BUILD)/obj/%.o $(call helpers,tests/bench/) $(STATIC)
+	@mkdir -p $(@D)
+	$(LINK) $^ $(BLAS_LIBS) $(OTHER_LIBS) -o $@
+
+examples: $(EXAMPLES)
+
+demo: $(TOOL)
+	$(TOOL) generate -n 100000 -k 4 --order 2:10.6:1.8 --order 3:25.5:1.5 \
+	    -o $(BUILD)/demo.txt --labels $(BUILD)/demo-truth.tsv
+	$(TOOL) cluster $(BUILD)/demo.txt -k 4 -o $(BUILD)/demo-found.tsv
+	$(TOOL) compare $(BUILD)/demo-truth.tsv $(BUILD)/demo-found.tsv
+
+# ONLY=data runs the tests whose path holds that text. Each leaves a log, so that they can run at
+# once and a failure doesn't hide the rest.
+CHOSEN_TESTS := $(foreach test,$(TESTS),$(if $(findstring $(or $(ONLY),/),$(test:$(BUILD)/%=%)),$(test)))
+$(BUILD)/tests/%.log: $(BUILD)/tests/% FORCE
+	@$< >$@ 2>&1 || echo "$* exited with status $$?" >>$@
+$(filter $(BUILD)/tests/tool/%,$(TESTS:=.log)): $(TOOL)
+
+check: $(CHOSEN_TESTS:=.log)
+	@awk -f tests/summarize.awk $^ </dev/null
+
+bench: $(BENCHMARKS) $(TOOL)
+	@set -e; for benchmark in $(BENCHMARKS); do $$benchmark; done
+
+install: all
+	install -d "$(DESTDIR)$(LIBDIR)/pkgconfig" "$(DESTDIR)$(INCLUDEDIR)/hsbm"
+	install -m 644 $(HEADERS) "$(DESTDIR)$(INCLUDEDIR)/hsbm"
+	install -m 644 $(STATIC) $(SHARED) "$(DESTDIR)$(LIBDIR)"
+	cp -P $(BUILD)/lib/$(SONAME) $(BUILD)/lib/libhsbm.so "$(DESTDIR)$(LIBDIR)"
+	sed -e 's|@PREFIX@|$(PREFIX)|; s|@LIBDIR@|$(LIBDIR)|; s|@INCLUDEDIR@|$(INCLUDEDIR)|' \
+	    -e 's|@VERSION@|$(VERSION)|; s|@LIBS@|$(strip $(BLAS_STATIC_LIBS) $(OTHER_LIBS))|' \
+	    pkgconfig/hsbm.pc.in >"$(DESTDIR)$(LIBDIR)/pkgconfig/hsbm.pc"
+	chmod 644 "$(DESTDIR)$(LIBDIR)/pkgconfig/hsbm.pc"
+ifdef TOOL
+	install -d "$(DESTDIR)$(BINDIR)" "$(DESTDIR)$(MANDIR)/man1"
+	install -m 755 $(TOOL) "$(DESTDIR)$(BINDIR)"
+	install -m 644 docs/hsbm.1 "$(DESTDIR)$(MANDIR)/man1"
+endif
+
+uninstall:
+	rm -f $(patsubst include/%,"$(DESTDIR)$(INCLUDEDIR)/%",$(HEADERS)) \
+	    $(patsubst %,"$(DESTDIR)$(LIBDIR)/%",$(notdir $(STATIC) $(SHARED)) $(SONAME) libhsbm.so) \
+	    "$(DESTDIR)$(LIBDIR)/pkgconfig/hsbm.pc" "$(DESTDIR)$(BINDIR)/hsbm" \
+	    "$(DESTDIR)$(MANDIR)/man1/hsbm.1"
+	[ ! -d "$(DESTDIR)$(INCLUDEDIR)/hsbm" ] || rmdir "$(DESTDIR)$(INCLUDEDIR)/hsbm"
+
+# Packs the last commit.
+dist:
+	@mkdir -p $(BUILD)
+	git archive --prefix=libhsbm-$(VERSION)/ -o $(BUILD)/libhsbm-$(VERSION).tar.gz HEAD
+
+clean:
+	rm -rf $(BUILD)
+
+include tests/verify.mk
 -include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)
