@@ -2,8 +2,8 @@
 .PHONY: lint lint-c lint-scripts
 
 files = $(shell find include lib src tests examples docs .ci -name '$1' 2>/dev/null | sort)
-# LINT="lib/data/*.c" lints only those files.
-LINT ?= $(call files,*.[ch])
+# FILES="lib/data/*.c" lints only those files.
+FILES ?= $(call files,*.[ch])
 VENV := $(BUILD)/venv
 
 $(BUILD)/lint/examples/igraph/%: OWN_CFLAGS += $(patsubst -I%,-isystem %,$(shell pkg-config --cflags igraph))
@@ -16,8 +16,8 @@ $(VENV)/ready: tests/requirements.txt
 
 lint: lint-c lint-scripts
 
-lint-c: $(addprefix $(BUILD)/lint/,$(filter %.c,$(wildcard $(LINT))))
-	@clang-format --dry-run -Werror $(LINT)
+lint-c: $(addprefix $(BUILD)/lint/,$(filter %.c,$(wildcard $(FILES))))
+	@clang-format --dry-run -Werror $(FILES)
 	@awk -f tests/layers.awk $(filter lib/% src/%,$(call files,*.[ch]))
 
 lint-scripts: $(VENV)/ready
