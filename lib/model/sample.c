@@ -18,7 +18,7 @@ static const double most_pins = 0x1p34;
 
 /* One task's hyperedges. */
 typedef struct {
-    int64_t first_pin, edges, burst;
+    int64_t first_pin, edges;
 } allotment;
 
 typedef struct {
@@ -34,7 +34,7 @@ typedef struct {
     allotment *allotments;    /* its own */
     atomic_bool stuck;
 
-    int64_t reserved_pins, reserved_edges, burst;
+    int64_t reserved_pins, reserved_edges, largest_lot;
     uint64_t *marks;
     int32_t *picks;
     hsbmi_seen_edge *seen;
@@ -135,17 +135,18 @@ static int64_t pick_room(const sampler *self)
 
 static int64_t seen_room(const sampler *self)
 {
-    return 4 * self->burst + 4;
+    return 4 * self->largest_lot + 4;
 }
 
 static hsbmi_lot lot_of(const sampler *self, hsbmi_task task)
 {
     uint64_t index = (uint64_t)self->order->order << 32 | (uint64_t)task.index;
-    return (hsbmi_lot){.order = self->order->order,
-                       .first_vertex = (int32_t)task.begin,
-                       .end_vertex = (int32_t)task.end,
-                       .arrivals = hsbmi_arrivals_start(self->seed, index),
-                       .random = hsbmi_random_start(self->seed, HSBMI_STREAM_SAMPLE_EDGES, index)};
+    return (hsbmi_lot){
+        .order = self->order->order,
+        .first_vertex = (int32_t)task.begin,
+        .end_vertex = (int32_t)task.end,
+        .arrivals = {.random = hsbmi_random_start(self->seed, HSBMI_STREAM_SAMPLE_COUNTS, index)},
+        .random = hsbmi_random_start(self->seed, HSBMI_STREAM_SAMPLE_EDGES, index)};
 }
 
 static void reserve_task(void *job, hsbmi_task task)
@@ -154,7 +155,7 @@ static void reserve_task(void *job, hsbmi_task task)
     hsbmi_lot lot = lot_of(self, task);
     allotment *mine = &self->allotments[task.index];
     if (is_exact(self->activities, self->order)) {
-        mine->edges = hsbmi_exact_reserve(&self->exact, &lot, &mine->burst);
+        mine->edges = hsbmi_exact_reserve(&self->exact, &lot);
     } else {
         double mean = (double)(task.end - task.begin) * self->order->degree / lot.order;
         mine->edges = hsbmi_arrivals_within(&lot.arrivals, mean);
@@ -187,7 +188,7 @@ static hsbm_status reserve_order(sampler *self)
         next->first_pin = self->reserved_pins;
         self->reserved_pins += next->edges * self->order->order;
         self->reserved_edges += next->edges;
-        self->burst = next->burst > self->burst ? next->burst : self->burst;
+        self->largest_lot = next->edges > self->largest_lot ? next->edges : self->largest_lot;
     }
     return status;
 }

@@ -14,9 +14,12 @@ static const double dense_probability = 0.5;
 /* Below this a mean is 0 for all purposes, and arithmetic on it would turn slow. */
 static const double negligible_mean = 1e-200;
 
-/* The vertices that can join a leader: `size` of them, listed or else counting up from `first`. */
+/* Far more than two ways of adding up one lot's means can differ. */
+static const double rounding_margin = 0.1;
+
+/* The vertices that can join a leader: `size` numbers from `first` up. A negative one stands for a
+ * place in the list of members, counted from its end. */
 typedef struct {
-    const int32_t *listed;
     int32_t first, size;
 } followers;
 
@@ -50,13 +53,13 @@ void hsbmi_exact_prepare(hsbmi_exact *exact, int32_t order, hsbmi_chances chance
 
 static followers followers_anywhere(const hsbmi_blocks *blocks, int32_t leader)
 {
-    return (followers){NULL, leader + 1, blocks->vertex_count - leader - 1};
+    return (followers){leader + 1, blocks->vertex_count - leader - 1};
 }
 
 static followers followers_inside(const hsbmi_blocks *blocks, int32_t leader)
 {
     int32_t next = blocks->places[leader] + 1;
-    return (followers){blocks->members + next, 0,
+    return (followers){next - blocks->vertex_count,
                        blocks->starts[blocks->labels[leader] + 1] - next};
 }
 
@@ -71,24 +74,31 @@ static int64_t count_sets(int32_t size, int32_t others)
     return (int64_t)count;
 }
 
-/* How many sets to try: all of them, or a Poisson number. */
-static int64_t count_tries(const hsbmi_source *source, followers pool, hsbmi_lot *lot)
+static inline double mean_tries(const hsbmi_source *source, followers pool, int32_t order)
 {
-    return is_dense(source) ? count_sets(pool.size, lot->order - 1)
-                            : hsbmi_arrivals_within(&lot->arrivals, source->means[pool.size]);
+    return is_dense(source) ? (double)count_sets(pool.size, order - 1) : source->means[pool.size];
 }
 
-int64_t hsbmi_exact_reserve(const hsbmi_exact *exact, hsbmi_lot *lot, int64_t *burst)
+/* How many sets to try: all of them, or a Poisson number. */
+static inline int64_t count_tries(const hsbmi_source *source, followers pool, hsbmi_lot *lot)
 {
-    int64_t total = 0;
-    *burst = 0;
+    double mean = mean_tries(source, pool, lot->order);
+    return is_dense(source) ? (int64_t)mean : hsbmi_arrivals_within(&lot->arrivals, mean);
+}
+
+/* Takes in one step the walk that count_tries takes in many. */
+int64_t hsbmi_exact_reserve(const hsbmi_exact *exact, hsbmi_lot *lot)
+{
+    double anywhere = 0;
+    double inside = 0;
     for (int32_t v = lot->first_vertex; v < lot->end_vertex; v++) {
-        int64_t led = count_tries(&exact->anywhere, followers_anywhere(exact->blocks, v), lot);
-        led += count_tries(&exact->inside, followers_inside(exact->blocks, v), lot);
-        total += led;
-        *burst = led > *burst ? led : *burst;
+        anywhere += mean_tries(&exact->anywhere, followers_anywhere(exact->blocks, v), lot->order);
+        inside += mean_tries(&exact->inside, followers_inside(exact->blocks, v), lot->order);
     }
-    return total;
+    double sure =
+        (is_dense(&exact->anywhere) ? anywhere : 0) + (is_dense(&exact->inside) ? inside : 0);
+    double mean = anywhere + inside - sure;
+    return (int64_t)sure + hsbmi_arrivals_within(&lot->arrivals, mean + rounding_margin);
 }
 
 /* Floyd's algorithm: a uniform subset of [0, size), with one draw a member. */
@@ -118,8 +128,8 @@ static void pick_in_turn(hsbmi_lot *lot, int32_t size, bool first)
 }
 
 /* Writes the hyperedges that `leader` gets from one source, and gives their end. */
-static int32_t *draw_led(const hsbmi_source *source, int32_t leader, followers pool, hsbmi_lot *lot,
-                         int32_t *pins)
+static inline int32_t *draw_led(const hsbmi_source *source, int32_t leader, followers pool,
+                                hsbmi_lot *lot, int32_t *pins)
 {
     int64_t tries = count_tries(source, pool, lot);
     for (int64_t try = 0; try < tries; try++) {
@@ -133,7 +143,7 @@ static int32_t *draw_led(const hsbmi_source *source, int32_t leader, followers p
         }
         *pins++ = leader;
         for (int32_t i = 0; i < lot->order - 1; i++) {
-            *pins++ = pool.listed ? pool.listed[lot->picks[i]] : pool.first + lot->picks[i];
+            *pins++ = pool.first + lot->picks[i];
         }
     }
     return pins;
@@ -163,13 +173,13 @@ static bool are_same_set(hsbmi_lot *lot, const int32_t *first, const int32_t *se
     return shared == lot->order;
 }
 
-/* Keeps the first copy of each hyperedge in [pins, end), and gives the new end. */
-static int32_t *drop_repeats(hsbmi_lot *lot, int32_t *pins, const int32_t *end)
+/* Moves the first copy of each hyperedge in [pins, end) down to `kept`, and gives their end. */
+static int32_t *copy_distinct(hsbmi_lot *lot, const int32_t *pins, const int32_t *end,
+                              int32_t *kept)
 {
     uint64_t count = (uint64_t)(end - pins) / (uint32_t)lot->order;
     uint64_t mask = UINT64_MAX >> __builtin_clzll(2 * count - 1);
     memset(lot->seen, 0, (mask + 1) * sizeof *lot->seen);
-    int32_t *kept = pins;
     for (const int32_t *edge = pins; edge < end; edge += lot->order) {
         uint64_t hash = hash_set(edge, lot->order);
         uint64_t slot = hash >> 16 & mask;
@@ -202,17 +212,33 @@ static void shuffle_edges(hsbmi_lot *lot, int32_t *pins, const int32_t *end)
     }
 }
 
+/* Apart from the drawing, so that the cache misses overlap. */
+static void look_up_members(const hsbmi_blocks *blocks, int32_t *pins, const int32_t *end)
+{
+    const int32_t *members_end = blocks->members + blocks->vertex_count;
+    for (; pins < end; pins++) {
+        int32_t is_place = -(*pins < 0);
+        *pins = (members_end[*pins | ~is_place] & is_place) | (*pins & ~is_place);
+    }
+}
+
 int64_t hsbmi_exact_fill(const hsbmi_exact *exact, hsbmi_lot *lot, int32_t *pins)
 {
-    int32_t *end = pins;
+    int32_t *drawn = pins;
     for (int32_t v = lot->first_vertex; v < lot->end_vertex; v++) {
-        int32_t *led = end;
-        end = draw_led(&exact->anywhere, v, followers_anywhere(exact->blocks, v), lot, end);
-        end = draw_led(&exact->inside, v, followers_inside(exact->blocks, v), lot, end);
-        if (end - led > lot->order) {
-            end = drop_repeats(lot, led, end);
-            shuffle_edges(lot, led, end);
-        }
+        drawn = draw_led(&exact->anywhere, v, followers_anywhere(exact->blocks, v), lot, drawn);
+        drawn = draw_led(&exact->inside, v, followers_inside(exact->blocks, v), lot, drawn);
     }
-    return (end - pins) / lot->order;
+    look_up_members(exact->blocks, pins, drawn);
+    int32_t *kept = pins;
+    for (const int32_t *edge = pins; edge < drawn;) {
+        const int32_t *led = edge;
+        while (edge < drawn && *edge == *led) {
+            edge += lot->order;
+        }
+        int32_t *first_kept = kept;
+        kept = copy_distinct(lot, led, edge, kept);
+        shuffle_edges(lot, first_kept, kept);
+    }
+    return (kept - pins) / lot->order;
 }

@@ -23,28 +23,22 @@ typedef struct {
 hsbm_status hsbmi_blocks_plant(hsbmi_arena *arena, const hsbm_params *params, uint64_t seed,
                                int32_t vertex_count, int32_t *labels, hsbmi_blocks *blocks);
 
-/* A Poisson process of rate 1, walked in steps. */
+enum {
+    HSBMI_ARRIVALS_AHEAD = 128,
+    HSBMI_ARRIVALS_AT_ONCE = 4
+};
+
+/* A Poisson process of rate 1, walked in steps. Its times are drawn in batches, which lets the
+ * processor overlap the logarithms. All zero but for `random` is a fresh one. */
 typedef struct {
     hsbmi_random random;
-    double gap;
+    double now;
+    int32_t next, end;
+    double times[HSBMI_ARRIVALS_AHEAD + HSBMI_ARRIVALS_AT_ONCE];
 } hsbmi_arrivals;
 
-static inline hsbmi_arrivals hsbmi_arrivals_start(uint64_t seed, uint64_t index)
-{
-    hsbmi_arrivals arrivals = {hsbmi_random_start(seed, HSBMI_STREAM_SAMPLE_COUNTS, index), 0};
-    arrivals.gap = -log(hsbmi_random_uniform(&arrivals.random));
-    return arrivals;
-}
-
 /* A Poisson number with the given mean, in O(1 + that number). */
-static inline int64_t hsbmi_arrivals_within(hsbmi_arrivals *arrivals, double mean)
-{
-    int64_t count = 0;
-    for (arrivals->gap -= mean; arrivals->gap < 0; count++) {
-        arrivals->gap -= log(hsbmi_random_uniform(&arrivals->random));
-    }
-    return count;
-}
+int64_t hsbmi_arrivals_within(hsbmi_arrivals *arrivals, double mean);
 
 typedef struct {
     uint64_t hash;
@@ -58,7 +52,7 @@ typedef struct {
     hsbmi_random random;
     uint64_t *marks;       /* a bit a vertex, all clear between hyperedges */
     int32_t *picks;        /* room for one hyperedge */
-    hsbmi_seen_edge *seen; /* room for four times the burst */
+    hsbmi_seen_edge *seen; /* room for four times the reserved hyperedges */
 } hsbmi_lot;
 
 static inline bool hsbmi_is_marked(const uint64_t *marks, int32_t index)
@@ -93,8 +87,8 @@ typedef struct {
 
 void hsbmi_exact_prepare(hsbmi_exact *exact, int32_t order, hsbmi_chances chances);
 
-/* At most how many hyperedges the lot has. `burst` gets the most that one vertex leads. */
-int64_t hsbmi_exact_reserve(const hsbmi_exact *exact, hsbmi_lot *lot, int64_t *burst);
+/* At most how many hyperedges the lot has. */
+int64_t hsbmi_exact_reserve(const hsbmi_exact *exact, hsbmi_lot *lot);
 
 /* Writes the lot's hyperedges and gives their number. */
 int64_t hsbmi_exact_fill(const hsbmi_exact *exact, hsbmi_lot *lot, int32_t *pins);
