@@ -1,19 +1,8 @@
 /* hsbm_compare: the table of overlaps, and the adjusted Rand index. */
 #include "data/compare.h"
 
-#include "core/context.h"
+#include "core/batches.h"
 #include "data/partition.h"
-
-enum {
-    VERTICES_A_REPORT = 1 << 20
-};
-
-static hsbm_status report(hsbm_context *context, int32_t done, int32_t count)
-{
-    return done % VERTICES_A_REPORT != 0
-               ? HSBM_OK
-               : hsbmi_progress(context, "comparing", (double)done / count);
-}
 
 /* Lists the found labels one true block after another. `places` ends as the rows' ends. */
 static hsbm_status group_by_row(hsbm_context *context, const hsbm_partition *truth,
@@ -34,7 +23,7 @@ static hsbm_status group_by_row(hsbm_context *context, const hsbm_partition *tru
         if (truth->labels[v] != HSBM_UNASSIGNED) {
             grouped[places[truth->labels[v]]++] = found->labels[v];
         }
-        status = report(context, v, truth->vertex_count);
+        status = hsbmi_progress_at(context, "comparing", v, truth->vertex_count);
     }
     return status;
 }
@@ -50,7 +39,7 @@ static hsbm_status count_cells(hsbm_context *context, const int32_t *grouped, in
         int32_t first = table->starts[row] = cell_count;
         for (int32_t end = next + table->row_sizes[row]; next < end && status == HSBM_OK; next++) {
             int32_t column = grouped[next];
-            status = report(context, next, table->total);
+            status = hsbmi_progress_at(context, "comparing", next, table->total);
             if (column == HSBM_UNASSIGNED) {
                 table->unassigned++;
                 continue;

@@ -1,10 +1,8 @@
 /* Planting the blocks. */
-#include "core/context.h"
+#include "core/batches.h"
 #include "model/sampler.h"
 
-enum {
-    VERTICES_A_REPORT = 1 << 18
-};
+static const char *const stage_name = "planting blocks";
 
 /* Rounding the running total keeps each size within one of its share. */
 static hsbm_status size_blocks(hsbm_context *context, const hsbm_params *params,
@@ -28,13 +26,6 @@ static hsbm_status size_blocks(hsbm_context *context, const hsbm_params *params,
     return HSBM_OK;
 }
 
-static hsbm_status report(hsbm_context *context, const hsbmi_blocks *blocks, int32_t vertex)
-{
-    return vertex % VERTICES_A_REPORT != 0
-               ? HSBM_OK
-               : hsbmi_progress(context, "planting blocks", (double)vertex / blocks->vertex_count);
-}
-
 static hsbm_status shuffle_labels(hsbm_context *context, uint64_t seed, hsbmi_blocks *blocks)
 {
     hsbmi_random random = hsbmi_random_start(seed, HSBMI_STREAM_SAMPLE_LABELS, 0);
@@ -46,7 +37,7 @@ static hsbm_status shuffle_labels(hsbm_context *context, uint64_t seed, hsbmi_bl
         blocks->labels[v] = t;
         blocks->labels[v] = blocks->labels[other];
         blocks->labels[other] = t;
-        status = report(context, blocks, v);
+        status = hsbmi_progress_at(context, stage_name, v, blocks->vertex_count);
     }
     return status;
 }
@@ -58,7 +49,7 @@ static hsbm_status list_members(hsbm_context *context, int32_t *listed, hsbmi_bl
         int32_t t = blocks->labels[v];
         blocks->places[v] = blocks->starts[t] + listed[t]++;
         blocks->members[blocks->places[v]] = v;
-        status = report(context, blocks, v);
+        status = hsbmi_progress_at(context, stage_name, v, blocks->vertex_count);
     }
     return status;
 }
