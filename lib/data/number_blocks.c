@@ -8,7 +8,7 @@
 
 enum {
     TASK_VERTICES = 1 << 15,
-    LINE_FLOATS = 16
+    ROWS_AT_ONCE = 64
 };
 
 typedef struct {
@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     hsbm_partition *partition;
     const int32_t *renamed; /* also valid at HSBM_UNASSIGNED */
-    float *rows;            /* one a worker, `row_stride` apart */
+    float *rows;            /* scratch for each worker, `row_stride` apart */
     int64_t row_stride;
 } rename_job;
 
@@ -70,13 +70,19 @@ static void rename_task(void *argument, hsbmi_task task)
     if (partition->blocks) {
         rename_all(partition->blocks, task.begin * stored, task.end * stored, job->renamed);
     } else if (partition->probabilities) {
+        /* A column at a time over a few rows, so that no load waits on the store before it. */
         float *old = job->rows + task.worker * job->row_stride;
-        for (int64_t vertex = task.begin; vertex < task.end; vertex++) {
-            float *row = partition->probabilities + vertex * stored;
-            for (int32_t block = 0; block < partition->k; block++) {
-                old[job->renamed[block]] = row[block];
+        for (int64_t first = task.begin; first < task.end; first += ROWS_AT_ONCE) {
+            int64_t size =
+                (task.end - first < ROWS_AT_ONCE ? task.end - first : ROWS_AT_ONCE) * stored;
+            float *rows = partition->probabilities + first * stored;
+            memcpy(old, rows, (size_t)size * sizeof *old);
+            for (int32_t block = 0; block < stored; block++) {
+                float *column = rows + job->renamed[block];
+                for (int64_t row = 0; row < size; row += stored) {
+                    column[row] = old[row + block];
+                }
             }
-            memcpy(row, old, (size_t)partition->k * sizeof *row);
         }
     }
 }
@@ -99,7 +105,7 @@ hsbm_status hsbmi_partition_number_by_size(hsbm_context *context, hsbm_partition
         return HSBM_OK;
     }
     bool dense = partition->probabilities && !partition->blocks;
-    int64_t row_stride = dense ? k + LINE_FLOATS : 0;
+    int64_t row_stride = dense ? k * ROWS_AT_ONCE : 0;
     hsbmi_arena arena = {.context = context};
     tally *tallies = hsbmi_take(&arena, k + 1, sizeof *tallies);
     int32_t *renamed = hsbmi_take(&arena, k + 1, sizeof *renamed);

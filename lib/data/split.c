@@ -25,10 +25,12 @@ static void draw_task(void *argument, hsbmi_task task)
 {
     const draw_job job = *(const draw_job *)argument;
     hsbmi_random random = hsbmi_random_start(job.seed, job.stream, (uint64_t)task.index);
-    uint32_t bits = 0;
-    for (int64_t item = task.begin; item < task.end; item++) {
-        bits = item % DRAWS_A_WORD == 0 ? hsbmi_random_word(&random) : bits >> 2;
-        job.items[item] = job.outcomes[bits & 3];
+    /* The last word may run over, into the block's spare bytes. */
+    for (int64_t first = task.begin; first < task.end; first += DRAWS_A_WORD) {
+        uint32_t bits = hsbmi_random_word(&random);
+        for (int i = 0; i < DRAWS_A_WORD; i++) {
+            job.items[first + i] = job.outcomes[bits >> 2 * i & 3];
+        }
     }
 }
 
