@@ -8,7 +8,7 @@ VENV := $(BUILD)/venv
 
 $(BUILD)/lint/examples/igraph/%: OWN_CFLAGS += $(patsubst -I%,-isystem %,$(shell pkg-config --cflags igraph))
 $(BUILD)/lint/%.c: %.c .clang-tidy $(call files,*.h)
-	@clang-tidy --quiet $< -- $(OWN_CFLAGS) $(TEST_CFLAGS) 2>/dev/null
+	@clang-tidy --quiet $< -- $(OWN_CFLAGS) $(LIB_CFLAGS) $(TEST_CFLAGS) 2>/dev/null
 	@mkdir -p $(@D) && touch $@
 
 $(VENV)/ready: tests/requirements.txt

@@ -12,8 +12,8 @@ START_TEST(hyperedges_keep_their_order_and_lose_their_repeats)
     int32_t pins[8];
     ck_assert_int_eq(hsbm_hypergraph_vertex_count(graph), 6);
     assert_ok(context, hsbm_hypergraph_copy_csr(context, graph, offsets, 8, pins, 8));
-    ck_assert_mem_eq(offsets, ((int64_t[]){0, 0, 3, 4, 4, 6, 8, 8}), sizeof offsets);
-    ck_assert_mem_eq(pins, ((int32_t[]){0, 1, 4, 3, 2, 5, 2, 5}), sizeof pins);
+    assert_same_bytes(offsets, ((int64_t[]){0, 0, 3, 4, 4, 6, 8, 8}), sizeof offsets);
+    assert_same_bytes(pins, ((int32_t[]){0, 1, 4, 3, 2, 5, 2, 5}), sizeof pins);
     hsbm_hypergraph_free(graph);
     hsbm_context_free(context);
 }
@@ -218,7 +218,7 @@ START_TEST(components_agree_with_label_spreading)
         int32_t expected[2] = {0};
         assert_ok(context, hsbm_hypergraph_count_components(context, graph, found, found + 1));
         count_plainly(arrays, weights, expected, expected + 1);
-        ck_assert_mem_eq(found, expected, sizeof found);
+        assert_same_bytes(found, expected, sizeof found);
         hsbm_hypergraph_free(graph);
         free(weights);
         free_csr(arrays);

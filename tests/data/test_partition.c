@@ -17,7 +17,7 @@ START_TEST(a_callers_partition_is_kept_as_given)
     assert_refused(context, hsbm_partition_new(context, 3, labels, -1, &partition), "is -1");
     assert_ok(context, hsbm_partition_new(context, 3, labels, 4, &partition));
     int32_t *copy = fixture_labels(context, partition);
-    ck_assert_mem_eq(copy, labels, sizeof labels);
+    assert_same_bytes(copy, labels, sizeof labels);
     ck_assert(!hsbm_partition_has_posterior(partition));
     ck_assert(hsbm_partition_converged(partition) && hsbm_partition_structure_found(partition));
     ck_assert_double_nan(hsbm_partition_expected_accuracy(partition));
@@ -47,7 +47,7 @@ START_TEST(blocks_are_numbered_by_size_and_then_by_lowest_vertex)
         hsbm_partition *partition = NULL;
         assert_ok(context, hsbm_partition_new(context, 5, labels, 9, &partition));
         assert_ok(context, hsbmi_partition_number_by_size(context, partition, first_free));
-        ck_assert_mem_eq(partition->labels, expected[first_free], sizeof labels);
+        assert_same_bytes(partition->labels, expected[first_free], sizeof labels);
         hsbm_partition_free(partition);
     }
     hsbm_context_free(context);
@@ -108,10 +108,10 @@ START_TEST(blocks_that_are_not_stored_share_the_remainder)
     assert_ok(context, hsbmi_partition_number_by_size(context, partition, 0));
     double values[8];
     assert_ok(context, hsbm_partition_copy_probabilities(context, partition, 0, 2, values, 8));
-    ck_assert_mem_eq(values, ((double[]){0.5, 0.25, 0.125, 0.125, 0.625, 0.125, 0.125, 0.125}),
-                     sizeof values);
+    assert_same_bytes(values, ((double[]){0.5, 0.25, 0.125, 0.125, 0.625, 0.125, 0.125, 0.125}),
+                      sizeof values);
     assert_ok(context, hsbm_partition_copy_confidences(context, partition, values, 2));
-    ck_assert_mem_eq(values, ((double[]){0.5, 0.625}), 2 * sizeof *values);
+    assert_same_bytes(values, ((double[]){0.5, 0.625}), 2 * sizeof *values);
     assert_refused(context, hsbm_partition_copy_probabilities(context, partition, 1, 2, values, 8),
                    "2 vertices from vertex 1");
     hsbm_partition_free(partition);

@@ -69,7 +69,7 @@ START_TEST(a_callers_split_is_checked_and_kept)
     assert_ok(context, hsbm_split_new(context, graph, given, 2, given + 2, 3, &split));
     uint8_t copy[5];
     assert_ok(context, hsbm_split_copy_arrays(context, split, copy, 2, copy + 2, 3));
-    ck_assert_mem_eq(copy, given, sizeof copy);
+    assert_same_bytes(copy, given, sizeof copy);
     hsbm_split_free(split);
     hsbm_hypergraph_free(graph);
     hsbm_context_free(context);
