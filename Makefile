@@ -47,7 +47,8 @@ EXAMPLES := $(call programs,examples/*.c)
 
 OWN_CFLAGS := -std=c11 -D_DEFAULT_SOURCE -Wall -Wextra -pthread -Iinclude
 LIB_CFLAGS := -Ilib -fPIC -fvisibility=hidden -fno-math-errno -ffp-contract=fast -Wno-psabi
-TEST_CFLAGS := -Ilib -Itests -DHSBM_TOOL='"$(abspath $(TOOL))"'
+TEST_CFLAGS := -Ilib -Itests -DHSBM_BUILD='"$(abspath $(BUILD))"' \
+    -DHSBM_TOOL='"$(abspath $(TOOL))"'
 LINK = $(CC) $(CFLAGS) -Wl,--as-needed $(OWN_LDFLAGS) $(LDFLAGS)
 OTHER_LIBS := $(IO_LIBS) -lm -pthread
 
@@ -113,12 +114,19 @@ demo: $(TOOL)
 	$(TOOL) cluster $(BUILD)/demo.txt -k 4 -o $(BUILD)/demo-found.tsv
 	$(TOOL) compare $(BUILD)/demo-truth.tsv $(BUILD)/demo-found.tsv
 
-# ONLY=data runs the tests whose path holds that text. Each leaves a log, so that they can run at
-# once and a failure doesn't hide the rest.
-CHOSEN_TESTS := $(foreach test,$(TESTS),$(if $(findstring $(or $(ONLY),/),$(test:$(BUILD)/%=%)),$(test)))
+# ONLY=data runs the tests whose path holds one of its words. Each leaves a log, so that they can run
+# at once and a failure doesn't hide the rest.
+is_chosen = $(strip $(foreach word,$(or $(ONLY),/),$(findstring $(word),$(1:$(BUILD)/%=%))))
+CHOSEN_TESTS := $(foreach test,$(TESTS),$(if $(call is_chosen,$(test)),$(test)))
 $(BUILD)/tests/%.log: $(BUILD)/tests/% FORCE
 	@$< >$@ 2>&1 || echo "$* exited with status $$?" >>$@
 $(filter $(BUILD)/tests/tool/%,$(TESTS:=.log)): $(TOOL)
+$(BUILD)/tests/host/%: private OWN_LDFLAGS := -Wl,--wrap=pthread_create,--wrap=pthread_join
+$(BUILD)/tests/host/test_loading.log: $(SHARED)
+$(BUILD)/tests/host/test_locale_io.log: $(BUILD)/locale/de_DE
+$(BUILD)/locale/de_DE:
+	@mkdir -p $(@D)
+	localedef -i de_DE -f ISO-8859-1 $@
 
 check: $(CHOSEN_TESTS:=.log)
 	@awk -f tests/summarize.awk $^ </dev/null

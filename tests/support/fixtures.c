@@ -9,13 +9,14 @@ enum {
 
 Suite *fixture_suite(const char *name, const TTest *const *tests)
 {
-    TCase *all = tcase_create(name);
-    tcase_set_timeout(all, TIMEOUT_SECONDS);
-    for (; *tests; tests++) {
-        tcase_add_test(all, *tests);
-    }
     Suite *suite = suite_create(name);
-    suite_add_tcase(suite, all);
+    for (; *tests; tests++) {
+        TCase *one = tcase_create((*tests)->name);
+        tcase_set_tags(one, (*tests)->name);
+        tcase_set_timeout(one, TIMEOUT_SECONDS);
+        tcase_add_test(one, *tests);
+        suite_add_tcase(suite, one);
+    }
     return suite;
 }
 

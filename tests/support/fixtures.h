@@ -19,7 +19,7 @@
                       hsbm_context_message(context), words);                                       \
     } while (0)
 
-/* A suite of one case that holds `tests`, which ends with NULL. */
+/* A suite of `tests`, which ends with NULL. CK_RUN_CASE and CK_EXCLUDE_TAGS take their names. */
 Suite *fixture_suite(const char *name, const TTest *const *tests);
 
 hsbm_context *fixture_context(int32_t threads);

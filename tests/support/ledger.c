@@ -13,7 +13,7 @@ static bool refuses(ledger *books, ledger_column *column)
     return refuse;
 }
 
-static void *allocate(void *user, size_t size)
+void *ledger_allocate(void *user, size_t size)
 {
     ledger *books = user;
     void *block = refuses(books, &books->allocations) ? NULL : malloc(size);
@@ -22,7 +22,7 @@ static void *allocate(void *user, size_t size)
     return block ? memset(block, 0xff, size) : NULL;
 }
 
-static void release(void *user, void *block)
+void ledger_release(void *user, void *block)
 {
     ledger *books = user;
     books->misused |= !pthread_equal(pthread_self(), books->owner);
@@ -41,7 +41,8 @@ hsbm_context *ledger_context(ledger *books, int32_t threads)
 {
     *books = (ledger){.owner = pthread_self()};
     hsbm_context *context = NULL;
-    ck_assert_int_eq(hsbm_context_new_with_allocator(allocate, release, books, &context), HSBM_OK);
+    ck_assert_int_eq(
+        hsbm_context_new_with_allocator(ledger_allocate, ledger_release, books, &context), HSBM_OK);
     assert_ok(context, hsbm_context_set_threads(context, threads));
     assert_ok(context, hsbm_context_set_progress(context, report, books));
     context->progress_interval = 0;

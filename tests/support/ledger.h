@@ -20,6 +20,9 @@ typedef struct {
     pthread_t owner;
 } ledger;
 
+void *ledger_allocate(void *user, size_t size);
+void ledger_release(void *user, void *block);
+
 /* A context that allocates through `books`, and makes every report that it could make. */
 hsbm_context *ledger_context(ledger *books, int32_t threads);
 

@@ -1,0 +1,11 @@
+/* What holds of every clustering, whatever the input. The fuzzer checks it too. */
+#ifndef TESTS_SUPPORT_INVARIANTS_H
+#define TESTS_SUPPORT_INVARIANTS_H
+
+#include <hsbm/hsbm.h>
+
+/* Names what is wrong with a result of hsbm_cluster, which was asked for `k`, or gives NULL. */
+const char *broken_invariant(hsbm_context *context, const hsbm_hypergraph *graph, int32_t k,
+                             hsbm_recipe recipe, const hsbm_partition *found);
+
+#endif
