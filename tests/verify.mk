@@ -1,5 +1,12 @@
 # What is checked beyond `make check`. The Makefile includes this file.
-.PHONY: lint lint-c lint-scripts
+.PHONY: verify-deps lint lint-c lint-scripts api abi-check abi-record sanitize thread-check \
+    blas-check coverage embed-check dist-check fuzz fuzzers
+
+VERIFY_PACKAGES := abigail-tools clang clang-format clang-tidy cmake gcovr git libclang-rt-dev \
+    libigraph-dev libopenblas0-pthread libopenblas0-openmp libopenblas0-serial python3-venv shellcheck
+
+verify-deps:
+	$(call apt_install,$(VERIFY_PACKAGES))
 
 files = $(shell find include lib src tests examples docs .ci -name '$1' 2>/dev/null | sort)
 # FILES="lib/data/*.c" lints only those files.
@@ -25,3 +32,77 @@ lint-scripts: $(VENV)/ready
 	$(VENV)/bin/ruff check -q --no-cache $(call files,*.py)
 	$(VENV)/bin/ruff format -q --no-cache --diff $(call files,*.py)
 	$(VENV)/bin/mypy --strict --cache-dir $(BUILD)/mypy $(filter-out tests/%,$(call files,*.py))
+	python3 docs/make_api.py | diff docs/api.md - || { echo 'Run `make api`.'; exit 1; }
+
+api:
+	python3 docs/make_api.py >docs/api.md
+
+abi-check: $(SHARED) $(STATIC)
+	tests/abi/symbols.sh $(SHARED)
+	tests/abi/abi.sh check
+	tests/abi/mutations.sh
+
+abi-record:
+	tests/abi/abi.sh record
+
+# Builds with other flags have folders of their own.
+SANITIZE := CC=clang CFLAGS='-O2 -g -Werror -fsanitize=address,undefined -fno-sanitize-recover=all $$(FUZZING)'
+
+sanitize:
+	CK_TIMEOUT_MULTIPLIER=20 $(MAKE) BUILD=$(BUILD)/sanitize $(SANITIZE) check
+
+# OpenBLAS is not instrumented, so its own threads would raise false alarms.
+thread-check:
+	OPENBLAS_NUM_THREADS=1 CK_TIMEOUT_MULTIPLIER=20 $(MAKE) BUILD=$(BUILD)/thread CC=clang \
+	    CFLAGS='-O2 -g -fsanitize=thread' check ONLY='test_guest test_parallel test_hypergraph'
+
+# The loader's path picks each of Debian's variants, and the system's choice stays as it is. The
+# serial one takes no locks, so it can't serve contexts that run at once.
+AT_ONCE := eight_contexts_on_one_hypergraph_equal_the_serial_results
+blas-check: $(BUILD)/tests/host/test_guest
+	set -e; for variant in pthread openmp serial; do \
+	    folder=/usr/lib/$$($(CC) -print-multiarch)/openblas-$$variant; \
+	    LD_LIBRARY_PATH=$$folder ldd $< | grep $$folder/libopenblas; \
+	    CK_EXCLUDE_TAGS=$$([ $$variant != serial ] || echo $(AT_ONCE)) LD_LIBRARY_PATH=$$folder $<; \
+	done
+
+coverage:
+	rm -f $(BUILD)/coverage/obj/*/*.gcda $(BUILD)/coverage/obj/*/*/*.gcda
+	CK_TIMEOUT_MULTIPLIER=20 $(MAKE) BUILD=$(BUILD)/coverage CC=gcc CFLAGS='-O1 --coverage' check
+	gcovr --filter lib/ --gcov-ignore-parse-errors --fail-under-line 95 $(BUILD)/coverage/obj/lib
+
+embed-check: all $(VENV)/ready
+	$(MAKE) install PREFIX=$(abspath $(BUILD))/installed
+	tests/embed.sh $(abspath $(BUILD))/installed $(abspath $(VENV))/bin/python
+	$(MAKE) uninstall PREFIX=$(abspath $(BUILD))/installed
+	! find $(BUILD)/installed ! -type d | grep .
+
+# The tarball must stand alone, and the library must also link without its files.
+UNPACKED := $(BUILD)/unpacked
+dist-check: dist $(VENV)/ready
+	rm -rf $(UNPACKED) && mkdir $(UNPACKED)
+	tar -xzf $(BUILD)/libhsbm-$(VERSION).tar.gz -C $(UNPACKED) --strip-components 1
+	$(MAKE) -C $(UNPACKED) BUILD=build check
+	$(MAKE) -C $(UNPACKED) BUILD=build VENV=$(abspath $(VENV)) -o $(abspath $(VENV))/ready embed-check
+	rm $(UNPACKED)/build/lib/*
+	$(MAKE) -C $(UNPACKED) BUILD=build WITH_IO=0 LDFLAGS=-Wl,-z,defs
+
+# FUZZERS=hif FUZZ_SECONDS=60 runs one of them for a minute. Findings land in $(BUILD)/fuzz.
+READERS := list incidence hif hmetis matrix_market labels
+FUZZERS ?= cluster $(READERS)
+FUZZ_SECONDS ?= 600
+
+fuzz:
+	$(MAKE) BUILD=$(BUILD)/fuzz $(SANITIZE) FUZZING=-fsanitize=fuzzer-no-link fuzzers
+
+fuzzers: $(FUZZERS:%=$(BUILD)/%.fuzzed)
+
+$(BUILD)/%.fuzzed: $(BUILD)/fuzz_$$(if $$(filter cluster,$$*),cluster,reader) FORCE
+	@mkdir -p $(BUILD)/corpus/$*
+	READER=$* OPENBLAS_NUM_THREADS=1 $< $(BUILD)/corpus/$* tests/fuzz/seeds/$* -seed=1 \
+	    -max_len=2048 -timeout=20 -max_total_time=$(FUZZ_SECONDS) -artifact_prefix=$(BUILD)/$*- \
+	    >$@ 2>&1 || { tail -n 60 $@; exit 1; }
+	@echo "$*: $$(tail -n 1 $@)"
+
+$(BUILD)/fuzz_%: $(BUILD)/obj/tests/fuzz/fuzz_%.o $(BUILD)/obj/tests/support/invariants.o $(STATIC)
+	$(LINK) -fsanitize=fuzzer $^ $(BLAS_LIBS) $(OTHER_LIBS) -o $@
