@@ -9,7 +9,8 @@
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
 
 /* Unlike ck_assert_mem_eq, it gives the analyser no false alarm. */
-#define assert_same_bytes(actual, expected, size) ck_assert(memcmp(actual, expected, size) == 0)
+#define assert_same_bytes(actual, expected, size)                                                  \
+    ck_assert(memcmp((const char *)(actual), (const char *)(expected), size) == 0)
 
 /* The call must be refused as a bad argument, with `words` in the message. */
 #define assert_refused(context, call, words)                                                       \
