@@ -3,12 +3,19 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/batches.h"
 #include "core/context.h"
 #include "data/sort_edges.h"
 
 enum {
-    EDGES_BETWEEN_REPORTS = 1 << 12
+    EDGES_BETWEEN_REPORTS = 1 << 12,
+    TASK_BYTES = 1 << 20
 };
+
+typedef struct {
+    char *to;
+    const char *from;
+} copy_job;
 
 static bool all_ones(const double *weights, int64_t count)
 {
@@ -18,6 +25,13 @@ static bool all_ones(const double *weights, int64_t count)
         }
     }
     return true;
+}
+
+static void free_arrays(int64_t *offsets, int32_t *pins, double *weights)
+{
+    hsbmi_free(offsets);
+    hsbmi_free(pins);
+    hsbmi_free(weights);
 }
 
 hsbm_status hsbmi_hypergraph_adopt(hsbm_context *context, int32_t vertex_count, int64_t edge_count,
@@ -30,9 +44,7 @@ hsbm_status hsbmi_hypergraph_adopt(hsbm_context *context, int32_t vertex_count, 
     }
     hsbm_hypergraph *made = offsets && pins ? hsbmi_alloc(context, 1, sizeof *made) : NULL;
     if (!made) {
-        hsbmi_free(offsets);
-        hsbmi_free(pins);
-        hsbmi_free(weights);
+        free_arrays(offsets, pins, weights);
         return hsbmi_fail_memory(context);
     }
     *made = (hsbm_hypergraph){vertex_count, edge_count, offsets, pins, weights};
@@ -128,6 +140,25 @@ static hsbm_status check_edges(hsbm_context *context, int32_t vertex_count, int6
     return status;
 }
 
+static void copy_task(void *argument, hsbmi_task task)
+{
+    const copy_job *job = argument;
+    memcpy(job->to + task.begin, job->from + task.begin, (size_t)(task.end - task.begin));
+}
+
+/* In batches, since a gigabyte takes too long to go without a report. The caller frees `*copy`,
+ * also on failure. */
+static hsbm_status copy_array(hsbm_context *context, const void *array, int64_t count, size_t size,
+                              void **copy)
+{
+    *copy = hsbmi_alloc(context, count, size);
+    if (!*copy) {
+        return hsbmi_fail_memory(context);
+    }
+    return hsbmi_parallel_batches(context, "copying", count * (int64_t)size, TASK_BYTES, copy_task,
+                                  &(copy_job){*copy, array});
+}
+
 hsbm_status hsbm_hypergraph_new(hsbm_context *context, int32_t vertex_count, const int64_t *offsets,
                                 int64_t offset_count, const int32_t *pins, int64_t pin_count,
                                 const double *weights, int64_t weight_count,
@@ -146,26 +177,28 @@ hsbm_status hsbm_hypergraph_new(hsbm_context *context, int32_t vertex_count, con
     if (status == HSBM_OK) {
         status = check_edges(context, vertex_count, offset_count - 1, offsets, pins, weights);
     }
+    void *own[3] = {NULL};
+    if (status == HSBM_OK) {
+        status = copy_array(context, offsets, offset_count, sizeof *offsets, &own[0]);
+    }
+    if (status == HSBM_OK) {
+        status = copy_array(context, pins, pin_count, sizeof *pins, &own[1]);
+    }
+    if (status == HSBM_OK && weights && !all_ones(weights, weight_count)) {
+        status = copy_array(context, weights, weight_count, sizeof *weights, &own[2]);
+    }
     if (status != HSBM_OK) {
+        free_arrays(own[0], own[1], own[2]);
         return status;
     }
-    double *own_weights =
-        weights ? hsbmi_duplicate(context, weights, weight_count, sizeof *weights) : NULL;
-    if (weights && !own_weights) {
-        return hsbmi_fail_memory(context);
-    }
-    int64_t *own_offsets = hsbmi_duplicate(context, offsets, offset_count, sizeof *offsets);
-    int32_t *own_pins = hsbmi_duplicate(context, pins, pin_count, sizeof *pins);
-    return hsbmi_hypergraph_adopt(context, vertex_count, offset_count - 1, own_offsets, own_pins,
-                                  own_weights, graph);
+    return hsbmi_hypergraph_adopt(context, vertex_count, offset_count - 1, own[0], own[1], own[2],
+                                  graph);
 }
 
 void hsbm_hypergraph_free(hsbm_hypergraph *graph)
 {
     if (hsbmi_drop(graph)) {
-        hsbmi_free(graph->offsets);
-        hsbmi_free(graph->pins);
-        hsbmi_free(graph->weights);
+        free_arrays(graph->offsets, graph->pins, graph->weights);
         hsbmi_free(graph);
     }
 }

@@ -7,6 +7,7 @@
 enum {
     TASK_PINS = 1 << 16,
     ROUND_PINS = 1 << 21,
+    EDGES_BETWEEN_REPORTS = 1 << 12,
     NETWORK_SIZE = 24,
     LANES = 16
 };
@@ -114,11 +115,12 @@ static void sort_task(void *argument, hsbmi_task task)
     }
 }
 
-static void drop_repeats(hsbm_hypergraph *graph)
+static hsbm_status drop_repeats(hsbm_context *context, hsbm_hypergraph *graph)
 {
+    hsbm_status status = HSBM_OK;
     int64_t kept = 0;
     int64_t pin = 0;
-    for (int64_t edge = 0; edge < graph->edge_count; edge++) {
+    for (int64_t edge = 0; status == HSBM_OK && edge < graph->edge_count; edge++) {
         int32_t previous = -1;
         for (; pin < graph->offsets[edge + 1]; pin++) {
             int32_t vertex = graph->pins[pin];
@@ -127,7 +129,12 @@ static void drop_repeats(hsbm_hypergraph *graph)
             previous = vertex;
         }
         graph->offsets[edge + 1] = kept;
+        if (edge % EDGES_BETWEEN_REPORTS == 0) {
+            status = hsbmi_progress(context, "dropping repeats",
+                                    (double)edge / (double)graph->edge_count);
+        }
     }
+    return status;
 }
 
 hsbm_status hsbmi_sort_edges(hsbm_context *context, hsbm_hypergraph *graph)
@@ -144,7 +151,7 @@ hsbm_status hsbmi_sort_edges(hsbm_context *context, hsbm_hypergraph *graph)
     }
     hsbmi_leave(context);
     if (status == HSBM_OK && atomic_load(&job.repeats)) {
-        drop_repeats(graph);
+        status = drop_repeats(context, graph);
     }
     return status;
 }

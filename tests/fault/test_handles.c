@@ -26,7 +26,7 @@ START_TEST(hypergraphs_and_splits_survive_every_fault)
 {
     probe_open();
     const int64_t offsets[] = {0, 3, 5};
-    const int32_t pins[] = {2, 0, 1, 3, 2};
+    const int32_t pins[] = {2, 0, 2, 3, 2};
     const double weights[] = {1, 2};
     const uint8_t zeros[4] = {0};
     hsbm_hypergraph *graph = fixture_graph(context, 4, "2 0 1; 3 2;");
