@@ -13,9 +13,8 @@ enum {
     HSBMI_MAX_THREADS = 1024
 };
 
-/* Something derived from `key` that nested public calls share until the outermost one ends. */
+/* Something that nested public calls share until the outermost one ends. */
 typedef struct {
-    const void *key;
     void *value;
     void (*release)(void *value);
 } hsbmi_call_cache;

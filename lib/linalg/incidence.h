@@ -1,0 +1,22 @@
+/* A layout turned round: the hyperedges of each vertex. */
+#ifndef HSBMI_LINALG_INCIDENCE_H
+#define HSBMI_LINALG_INCIDENCE_H
+
+#include "core/memory.h"
+#include "linalg/layout.h"
+
+/* Hyperedge number `index` of a group. */
+typedef struct {
+    int64_t index;
+    int32_t group;
+} hsbmi_edge_ref;
+
+typedef struct {
+    int64_t *offsets;
+    hsbmi_edge_ref *edges;
+} hsbmi_incidence;
+
+/* Takes its arrays from `arena`, which the caller checks. */
+hsbmi_incidence hsbmi_incidence_make(hsbmi_arena *arena, const hsbmi_layout *layout);
+
+#endif

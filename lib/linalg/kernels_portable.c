@@ -1,0 +1,2 @@
+#include "linalg/block_kernel.h"
+#include "linalg/product_kernel.h"

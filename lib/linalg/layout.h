@@ -1,0 +1,88 @@
+/* A hypergraph arranged for sweeps: its distinct informative hyperedges, grouped by size and dealt
+ * into batches. It doesn't depend on the order in which they were given, nor on whether a weight
+ * came as repeats. */
+#ifndef HSBMI_LINALG_LAYOUT_H
+#define HSBMI_LINALG_LAYOUT_H
+
+#include <stdbool.h>
+
+#include "core/parallel.h"
+
+/* The hyperedges of one size. Groups with the same `pool` are too rare to be fitted apart. */
+typedef struct {
+    int32_t size, pool;
+    int64_t edge_count, first_edge, first_pin;
+} hsbmi_group;
+
+/* Consecutive hyperedges of one group and one batch: the unit of work. */
+typedef struct {
+    int64_t first_edge, first_pin;
+    int32_t edge_count, group;
+} hsbmi_run;
+
+/* In a disjoint batch no two hyperedges share a vertex, so its runs can update vertices in place
+ * from any number of threads with the same result. The other batches are swept by one thread. */
+typedef struct {
+    int64_t first_run, run_count, pin_count;
+    bool disjoint;
+} hsbmi_batch;
+
+/* The sums that follow from counting each hyperedge as min(weight, cap). */
+typedef struct {
+    float cap;
+    float *degrees;
+    double *group_weights;
+    double volume;
+} hsbmi_weighting;
+
+/* Shared with hsbmi_retain. */
+typedef struct {
+    int32_t vertex_count, active_count, group_count, pool_count, largest_size, batch_count;
+    int64_t edge_count, pin_count, run_count, longest_batch;
+    hsbmi_group *groups;
+    int32_t *pins;
+    float *weights; /* with mean 1 */
+    double weight_unit;
+    hsbmi_run *runs;
+    hsbmi_batch *batches;
+    /* `distinct` is capped at 1, so that repeats don't pass for evidence. It is `full` itself where
+     * the difference is negligible. */
+    hsbmi_weighting full, distinct;
+} hsbmi_layout;
+
+/* Arranges the hyperedges that `keep` marks, or all if it is NULL. */
+hsbm_status hsbmi_layout_new(hsbm_context *context, const hsbm_hypergraph *graph,
+                             const uint8_t *keep, hsbmi_layout **layout);
+
+void hsbmi_layout_free(void *layout);
+
+/* The layout of the whole hypergraph, valid until the outermost hsbmi_leave. */
+hsbm_status hsbmi_layout_of(hsbm_context *context, const hsbm_hypergraph *graph,
+                            const hsbmi_layout **layout);
+
+/* Runs `run` on each of a batch's runs; a task's `begin` counts from the batch's first run. */
+static inline void hsbmi_sweep_batch(hsbm_context *context, const hsbmi_batch *batch,
+                                     hsbmi_task_fn run, void *job)
+{
+    hsbmi_parallel(context, batch->run_count, batch->disjoint ? 1 : batch->run_count, run, job);
+}
+
+static inline const int32_t *hsbmi_group_pins(const hsbmi_layout *layout, const hsbmi_group *group,
+                                              int64_t index)
+{
+    return layout->pins + group->first_pin + index * group->size;
+}
+
+static inline float hsbmi_capped_weight(const hsbmi_layout *layout,
+                                        const hsbmi_weighting *weighting, int64_t edge)
+{
+    return layout->weights[edge] < weighting->cap ? layout->weights[edge] : weighting->cap;
+}
+
+/* The steps of hsbmi_layout_new. The first fills the groups, the pins in lexicographic order and
+ * the weights in units of `weight_unit`. The second makes the degrees, the runs and the batches. */
+hsbm_status hsbmi_layout_collect(hsbm_context *context, const hsbm_hypergraph *graph,
+                                 const uint8_t *keep, hsbmi_layout *layout);
+hsbm_status hsbmi_layout_schedule(hsbm_context *context, hsbmi_layout *layout);
+
+#endif
