@@ -1,0 +1,247 @@
+#include "infer/amplify.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "core/context.h"
+#include "core/random.h"
+#include "infer/kernels.h"
+
+enum {
+    START_VERTICES = 1 << 12,
+    LEAST_SAMPLE = 2048,
+    SAMPLE_A_LANE = 128,
+    SURVEY_PINS = 768
+};
+
+/* Messages are kept at about this size, which leaves 16 bits room both ways. */
+static const double MESSAGE_SIZE = 1024;
+
+/* A cavity this many deviations out is a hub's, and would drown the blocks. */
+static const double LIMIT_DEVIATIONS = 7;
+
+hsbmi_amplifier hsbmi_amplifier_make(hsbmi_arena *arena, const hsbmi_layout *layout, int32_t lanes,
+                                     bool shared, uint64_t seed)
+{
+    hsbmi_amplifier made = {hsbmi_messages_make(arena, layout, &layout->distinct, lanes, 1), seed,
+                            .shared = shared};
+    int64_t span = made.store.span;
+    int32_t wanted = LEAST_SAMPLE + SAMPLE_A_LANE * (int32_t)span;
+    wanted = wanted < layout->active_count ? wanted : layout->active_count;
+    made.weights = hsbmi_take_zeroed(arena, layout->group_count * span, sizeof(float));
+    made.gains = hsbmi_take(arena, span, sizeof(float));
+    made.centres = hsbmi_take(arena, span, sizeof(float));
+    made.limits = hsbmi_take(arena, span, sizeof(float));
+    made.moments = hsbmi_take(arena, 3 * span, sizeof(float));
+    made.variances = hsbmi_take(arena, span, sizeof(double));
+    made.noise_gains = hsbmi_take(arena, span, sizeof(double));
+    made.pair_products = hsbmi_take(arena, layout->group_count * span, sizeof(double));
+    made.sample = hsbmi_take(arena, wanted, sizeof *made.sample);
+    made.before = hsbmi_take_zeroed(arena, wanted * span, sizeof(float));
+    made.after = hsbmi_take_zeroed(arena, wanted * span, sizeof(float));
+    if (!arena->failed) {
+        made.sample_count = hsbmi_sample_vertices(layout, wanted, made.sample);
+    }
+    made.blocks = hsbmi_blocks_make(arena, made.sample_count, made.store.span);
+    return made;
+}
+
+void hsbmi_amplifier_set_weight(hsbmi_amplifier *amplifier, int32_t group, int32_t lane,
+                                double weight)
+{
+    for (; lane < amplifier->store.span; lane += amplifier->store.width) {
+        amplifier->weights[(int64_t)group * amplifier->store.span + lane] = (float)weight;
+    }
+}
+
+static float typical_sum(const hsbmi_amplifier *self)
+{
+    const hsbmi_layout *layout = self->store.layout;
+    double degree = layout->distinct.volume / fmax(layout->active_count, 1);
+    return (float)round(MESSAGE_SIZE * sqrt(degree) + 1);
+}
+
+/* Before the first sweep it writes random signs to the sums. Afterwards it takes them out again. */
+static void start_task(void *argument, hsbmi_task task)
+{
+    const hsbmi_amplifier *self = argument;
+    const hsbmi_messages *store = &self->store;
+    hsbmi_random random =
+        hsbmi_random_start(self->seed, HSBMI_STREAM_AMPLIFY, (uint64_t)task.index);
+    float size = store->fresh ? typical_sum(self) : -typical_sum(self);
+    float *sums = store->sums + task.begin * store->width;
+    int64_t count = (task.end - task.begin) * store->width;
+    if (store->fresh) {
+        memset(sums, 0, (size_t)count * sizeof *sums);
+    }
+    const float pairs[4][2] = {{size, size}, {size, -size}, {-size, size}, {-size, -size}};
+    uint32_t bits = 0;
+    for (int64_t i = 0; i < count; i += 2, bits >>= 2) {
+        bits = i % 32 == 0 ? hsbmi_random_word(&random) : bits;
+        sums[i] += pairs[bits & 3][0];
+        sums[i + 1] += pairs[bits & 3][1];
+    }
+}
+
+static void begin_sweep(hsbmi_amplifier *self)
+{
+    const hsbmi_messages *store = &self->store;
+    const hsbmi_layout *layout = store->layout;
+    if (store->fresh) {
+        hsbmi_parallel(store->context, layout->vertex_count, START_VERTICES, start_task, self);
+    }
+    for (int32_t lane = 0; lane < store->width; lane++) {
+        double gain = 0;
+        for (int64_t g = 0; g < layout->group_count; g++) {
+            double size = layout->groups[g].size;
+            double weight = self->weights[g * store->span + lane];
+            gain += store->weighting->group_weights[g] * size * (size - 1) * weight * weight;
+        }
+        self->noise_gains[lane] = gain / fmax(store->weighting->volume, 1e-30);
+        if (store->fresh) {
+            self->variances[lane] = (double)typical_sum(self) * typical_sum(self);
+        }
+    }
+}
+
+static double lane_total(const hsbmi_messages *store, const float *span, int32_t lane)
+{
+    double total = 0;
+    for (; lane < store->span; lane += store->width) {
+        total += span[lane];
+    }
+    return total;
+}
+
+/* Centres the batch's cavities, which removes the direction that all vertices share, and picks the
+ * gain that keeps messages at their size. */
+static void calibrate(hsbmi_amplifier *self)
+{
+    const hsbmi_messages *store = &self->store;
+    int32_t width = store->width;
+    for (int32_t lane = 0; lane < store->span; lane++) {
+        self->limits[lane] = (float)(LIMIT_DEVIATIONS * sqrt(self->variances[lane % width]));
+    }
+    memset(self->moments, 0, 3 * (size_t)store->span * sizeof *self->moments);
+    int64_t step = store->batch->pin_count / SURVEY_PINS + 1;
+    hsbmi_survey_job survey = {store, self->limits, step, self->moments};
+    HSBMI_KERNEL(hsbmi_survey_runs)(&survey, (hsbmi_task){.end = store->batch->run_count});
+    double trust = fmin(1, 8 * (double)store->batch->pin_count / (double)store->layout->pin_count);
+    double mean_variance = 0;
+    for (int32_t lane = 0; lane < width; lane++) {
+        double count = lane_total(store, self->moments, lane);
+        double sum = lane_total(store, self->moments + store->span, lane);
+        double square = lane_total(store, self->moments + 2LL * store->span, lane);
+        double variance = count > 0 ? square / count : 4 * self->variances[lane];
+        self->centres[lane] = count > 0 ? (float)(sum / count) : 0;
+        self->variances[lane] += trust * (variance - self->variances[lane]);
+        self->variances[lane] = fmin(fmax(self->variances[lane], 1), 1e24);
+        mean_variance += self->variances[lane] / width;
+    }
+    for (int32_t lane = 0; lane < store->span; lane++) {
+        double *variance = &self->variances[lane % width];
+        *variance = self->shared ? mean_variance : *variance;
+        self->centres[lane] = self->centres[lane % width];
+        self->gains[lane] =
+            (float)(MESSAGE_SIZE / sqrt(*variance * self->noise_gains[lane % width] + 1e-30));
+    }
+}
+
+static void add_tallies(hsbmi_amplifier *self)
+{
+    const hsbmi_messages *store = &self->store;
+    for (int64_t index = 0; index < store->batch->run_count; index++) {
+        int64_t group = store->layout->runs[store->batch->first_run + index].group;
+        for (int32_t lane = 0; lane < store->width; lane++) {
+            self->pair_products[group * store->span + lane] +=
+                lane_total(store, store->tallies + index * store->tally_size, lane) /
+                self->variances[lane];
+        }
+    }
+}
+
+static void copy_sample(const hsbmi_amplifier *self, float *rows)
+{
+    const hsbmi_messages *store = &self->store;
+    for (int64_t i = 0; i < self->sample_count; i++) {
+        const float *row = store->sums + (int64_t)self->sample[i] * store->width;
+        for (int32_t lane = 0; lane < store->width; lane += 2) {
+            rows[i * store->span + lane] = row[lane];
+            rows[i * store->span + lane + 1] = row[lane + 1];
+        }
+    }
+}
+
+/* Scales both rows of a vertex alike, so that no few vertices decide what persists. */
+static void temper_sample(const hsbmi_amplifier *self)
+{
+    int64_t span = self->store.span;
+    int32_t width = self->store.width;
+    float floor = typical_sum(self) * typical_sum(self) * (float)width;
+    for (int64_t i = 0; i < self->sample_count; i++) {
+        float *before = self->before + i * span;
+        float *after = self->after + i * span;
+        float square = floor;
+        for (int32_t lane = 0; lane < width; lane++) {
+            square += before[lane] * before[lane] + after[lane] * after[lane];
+        }
+        float scale = 1 / sqrtf(square);
+        for (int32_t lane = 0; lane < width; lane++) {
+            before[lane] *= scale;
+            after[lane] *= scale;
+        }
+    }
+}
+
+hsbm_status hsbmi_amplifier_sweep(hsbmi_amplifier *amplifier, const char *stage, double fraction)
+{
+    hsbmi_messages *store = &amplifier->store;
+    const hsbmi_layout *layout = store->layout;
+    begin_sweep(amplifier);
+    copy_sample(amplifier, amplifier->before);
+    memset(amplifier->pair_products, 0, (size_t)layout->group_count * store->span * sizeof(double));
+    hsbmi_amplify_job job = {store, amplifier->weights, amplifier->gains, amplifier->centres,
+                             amplifier->limits};
+    hsbm_status status = HSBM_OK;
+    for (int32_t b = 0; b < layout->batch_count && status == HSBM_OK; b++) {
+        store->batch = &layout->batches[b];
+        calibrate(amplifier);
+        hsbmi_sweep_batch(store->context, store->batch, HSBMI_KERNEL(hsbmi_amplify_runs), &job);
+        if (!amplifier->shared) {
+            add_tallies(amplifier);
+        }
+        status = hsbmi_progress(store->context, stage, fraction);
+    }
+    if (store->fresh) {
+        store->fresh = false;
+        hsbmi_parallel(store->context, layout->vertex_count, START_VERTICES, start_task, amplifier);
+    }
+    copy_sample(amplifier, amplifier->after);
+    temper_sample(amplifier);
+    amplifier->sweeps++;
+    return status;
+}
+
+hsbm_status hsbmi_amplifier_remix(hsbmi_amplifier *amplifier, const double *by)
+{
+    hsbmi_messages *store = &amplifier->store;
+    const hsbmi_layout *layout = store->layout;
+    int64_t span = store->span;
+    int32_t width = store->width;
+    hsbmi_remix_job job = {store, amplifier->blocks.narrowed};
+    for (int64_t i = 0; i < span; i++) {
+        for (int64_t j = 0; j < span; j++) {
+            amplifier->blocks.narrowed[i * span + j] =
+                i / width == j / width ? (float)by[i % width * span + j % width] : 0;
+        }
+    }
+    /* The sums are rebuilt, not mixed: what they differed by would persist, and pass for signal. */
+    memset(store->sums, 0, (size_t)layout->vertex_count * width * sizeof *store->sums);
+    hsbm_status status = HSBM_OK;
+    for (int32_t b = 0; b < layout->batch_count && status == HSBM_OK; b++) {
+        store->batch = &layout->batches[b];
+        hsbmi_sweep_batch(store->context, store->batch, HSBMI_KERNEL(hsbmi_remix_runs), &job);
+        status = hsbmi_progress(store->context, "finding eigenvectors", 0);
+    }
+    return status;
+}

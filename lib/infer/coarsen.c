@@ -1,0 +1,270 @@
+#include "infer/coarsen.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include <hsbm/partition.h>
+
+#include "core/batches.h"
+#include "core/context.h"
+#include "core/random.h"
+#include "infer/debug.h"
+
+enum {
+    MOST_VISITS_A_NODE = 6,
+    MOST_REFINEMENTS = 12,
+    SHUFFLE_SPAN = 1 << 12
+};
+
+typedef struct {
+    const hsbmi_link_graph *graph;
+    double resolution;
+    int32_t *clusters, *queue;
+    uint8_t *queued;
+    hsbmi_flow *totals;
+    hsbmi_accumulator sums;
+} mover;
+
+static void shift_flow(hsbmi_flow *total, hsbmi_flow flow, double sign)
+{
+    total->sent += sign * flow.sent;
+    total->received += sign * flow.received;
+}
+
+static bool move_node(mover *self, int32_t node)
+{
+    const hsbmi_link_graph *graph = self->graph;
+    hsbmi_accumulator sums = self->sums;
+    for (int64_t at = graph->offsets[node]; at < graph->offsets[node + 1]; at++) {
+        hsbmi_accumulate(&sums, self->clusters[graph->links[at].node], graph->links[at].weight);
+    }
+    hsbmi_flow flow = graph->flows[node];
+    int32_t old = self->clusters[node];
+    shift_flow(&self->totals[old], flow, -1);
+    double scale = self->resolution / graph->volume;
+    hsbmi_flow pull = {scale * flow.received, scale * flow.sent};
+    int32_t best = old;
+    double best_gain = sums.weights[old] * (1 + 1e-6) - pull.sent * self->totals[old].sent -
+                       pull.received * self->totals[old].received;
+    for (int32_t i = 0; i < sums.count; i++) {
+        int32_t c = sums.touched[i];
+        double gain = sums.weights[c] - pull.sent * self->totals[c].sent -
+                      pull.received * self->totals[c].received;
+        best = gain > best_gain ? c : best;
+        best_gain = gain > best_gain ? gain : best_gain;
+        sums.weights[c] = 0;
+    }
+    shift_flow(&self->totals[best], flow, 1);
+    self->clusters[node] = best;
+    return best != old;
+}
+
+/* Visits each node, and again whenever a neighbour has moved elsewhere. */
+static hsbm_status move_nodes(hsbm_context *context, mover *self, hsbmi_random *random)
+{
+    const hsbmi_link_graph *graph = self->graph;
+    int32_t n = graph->node_count;
+    for (int32_t node = 0; node < n; node++) {
+        /* Shuffled within spans, which keeps the links' reads close together. */
+        int32_t other = node - (int32_t)hsbmi_random_below(random, node % SHUFFLE_SPAN + 1);
+        self->queue[node] = other < node ? self->queue[other] : node;
+        self->queue[other] = node;
+        self->queued[node] = 1;
+        shift_flow(&self->totals[self->clusters[node]], graph->flows[node], 1);
+    }
+    hsbm_status status = HSBM_OK;
+    int64_t limit = (int64_t)KNOB("VISITS", MOST_VISITS_A_NODE) * n + 10000;
+    int32_t head = 0;
+    int32_t tail = 0;
+    for (int64_t visit = 0, waiting = n; waiting > 0 && visit < limit && status == HSBM_OK;
+         visit++, waiting--) {
+        int32_t node = self->queue[head];
+        head = head + 1 < n ? head + 1 : 0;
+        self->queued[node] = 0;
+        bool moved = move_node(self, node);
+        for (int64_t at = graph->offsets[node]; moved && at < graph->offsets[node + 1]; at++) {
+            int32_t other = graph->links[at].node;
+            if (!self->queued[other] && self->clusters[other] != self->clusters[node]) {
+                self->queued[other] = 1;
+                self->queue[tail] = other;
+                tail = tail + 1 < n ? tail + 1 : 0;
+                waiting++;
+            }
+        }
+        status = hsbmi_progress_at(context, "coarsening", visit, limit);
+    }
+    return status;
+}
+
+/* Numbers the clusters from 0, and gives a node with no flow none. */
+static int32_t renumber(const hsbmi_link_graph *graph, int32_t *clusters, int32_t *numbers)
+{
+    int32_t count = 0;
+    memset(numbers, 0xFF, (size_t)graph->node_count * sizeof *numbers);
+    for (int32_t node = 0; node < graph->node_count; node++) {
+        bool flows = graph->flows[node].sent + graph->flows[node].received > 0;
+        if (flows && numbers[clusters[node]] < 0) {
+            numbers[clusters[node]] = count++;
+        }
+        clusters[node] = flows ? numbers[clusters[node]] : HSBM_UNASSIGNED;
+    }
+    return count;
+}
+
+/* Replaces the clustering's graph by that of `clusters` of `graph`, which may be the same one. */
+static hsbm_status contract(hsbmi_clustering *self, const hsbmi_link_graph *graph,
+                            int32_t *clusters, int32_t *scratch)
+{
+    hsbmi_arena arena = {.context = self->arena.context};
+    int32_t count = renumber(graph, clusters, scratch);
+    hsbmi_link_graph smaller = hsbmi_link_graph_contract(&arena, graph, clusters, count);
+    for (int32_t v = 0; v < self->vertex_count; v++) {
+        self->labels[v] = self->labels[v] < 0 ? HSBM_UNASSIGNED : clusters[self->labels[v]];
+    }
+    hsbmi_arena_free(&self->arena);
+    self->arena = arena;
+    self->graph = smaller;
+    return arena.failed ? hsbmi_fail_memory(arena.context) : HSBM_OK;
+}
+
+static hsbm_status add_level(hsbmi_clustering *self, const hsbmi_link_graph *graph,
+                             double resolution, hsbmi_random *random)
+{
+    hsbmi_arena arena = {.context = self->arena.context};
+    int32_t n = graph->node_count;
+    mover level = {graph, resolution, .sums = hsbmi_accumulator_make(&arena, n)};
+    level.clusters = hsbmi_take(&arena, n, sizeof *level.clusters);
+    level.queue = hsbmi_take(&arena, n, sizeof *level.queue);
+    level.queued = hsbmi_take(&arena, n, sizeof *level.queued);
+    level.totals = hsbmi_take_zeroed(&arena, n, sizeof *level.totals);
+    hsbm_status status = arena.failed ? hsbmi_fail_memory(arena.context) : HSBM_OK;
+    if (status == HSBM_OK) {
+        for (int32_t node = 0; node < n; node++) {
+            level.clusters[node] = node;
+        }
+        status = move_nodes(arena.context, &level, random);
+    }
+    if (status == HSBM_OK) {
+        status = contract(self, graph, level.clusters, level.queue);
+    }
+    TRACE("  level %d -> %d\n", n, self->graph.node_count);
+    hsbmi_arena_free(&arena);
+    return status;
+}
+
+/* Stops before a level that would leave fewer than `least` clusters only by failing to reach it. */
+static hsbm_status add_levels(hsbmi_clustering *self, const hsbmi_link_graph *base,
+                              double resolution, hsbmi_random *random)
+{
+    for (int32_t v = 0; v < self->vertex_count; v++) {
+        self->labels[v] = v;
+    }
+    hsbm_status status = add_level(self, base, resolution, random);
+    for (int32_t before = INT32_MAX; status == HSBM_OK && self->graph.node_count < before;) {
+        before = self->graph.node_count;
+        hsbmi_link_graph graph = self->graph;
+        status = add_level(self, &graph, resolution, random);
+    }
+    return status;
+}
+
+hsbm_status hsbmi_clustering_make(hsbm_context *context, const hsbmi_layout *layout, int32_t least,
+                                  uint64_t seed, hsbmi_clustering *clustering)
+{
+    *clustering = (hsbmi_clustering){{.context = context}, .vertex_count = layout->vertex_count};
+    hsbmi_arena arena = {.context = context};
+    hsbmi_link_graph base = hsbmi_link_graph_make(&arena, layout);
+    clustering->labels = hsbmi_alloc(context, layout->vertex_count, sizeof(int32_t));
+    hsbm_status status = arena.failed || !clustering->labels ? hsbmi_fail_memory(context) : HSBM_OK;
+    hsbmi_random random = hsbmi_random_start(seed, HSBMI_STREAM_COARSEN, 0);
+    least = least < layout->active_count ? least : layout->active_count;
+    double resolution = KNOB("GAMMA", 1);
+    for (int32_t round = 0; round < MOST_REFINEMENTS && status == HSBM_OK; round++) {
+        status = add_levels(clustering, &base, resolution, &random);
+        if (status != HSBM_OK || clustering->graph.node_count >= least) {
+            break;
+        }
+        double shortfall = (double)least / clustering->graph.node_count;
+        resolution *= fmin(1.2 * pow(shortfall, 1.5), 1.2 * shortfall + 2);
+    }
+    hsbmi_arena_free(&arena);
+    return status;
+}
+
+typedef struct {
+    double gain;
+    int32_t node, partner;
+} merger;
+
+static int by_falling_gain(const void *a, const void *b)
+{
+    const merger *first = a;
+    const merger *second = b;
+    return first->gain != second->gain ? (first->gain < second->gain) - (first->gain > second->gain)
+                                       : first->node - second->node;
+}
+
+/* Each cluster's best partner: a neighbour, or else the cluster next to it in size. */
+static void propose_mergers(const hsbmi_link_graph *graph, merger *mergers)
+{
+    int32_t n = graph->node_count;
+    for (int32_t node = 0; node < n; node++) {
+        mergers[node] = (merger){-graph->flows[node].sent, node, 0};
+    }
+    qsort(mergers, (size_t)n, sizeof *mergers, by_falling_gain);
+    for (int32_t i = 0; i < n; i++) {
+        merger *one = &mergers[i];
+        hsbmi_flow flow = graph->flows[one->node];
+        one->partner = mergers[i > 0 ? i - 1 : 1].node;
+        one->gain = -hsbmi_chance_link(graph, flow, graph->flows[one->partner]);
+        for (int64_t at = graph->offsets[one->node]; at < graph->offsets[one->node + 1]; at++) {
+            hsbmi_link link = graph->links[at];
+            double gain = link.weight - hsbmi_chance_link(graph, flow, graph->flows[link.node]);
+            if (gain > one->gain) {
+                *one = (merger){gain, one->node, link.node};
+            }
+        }
+    }
+    qsort(mergers, (size_t)n, sizeof *mergers, by_falling_gain);
+}
+
+hsbm_status hsbmi_clustering_merge(hsbmi_clustering *clustering, int32_t k)
+{
+    hsbm_context *context = clustering->arena.context;
+    hsbmi_arena arena = {.context = context};
+    int32_t most = clustering->graph.node_count;
+    merger *mergers = hsbmi_take(&arena, most, sizeof *mergers);
+    int32_t *clusters = hsbmi_take(&arena, most, sizeof *clusters);
+    int32_t *busy = hsbmi_take(&arena, most, sizeof *busy);
+    hsbm_status status = arena.failed ? hsbmi_fail_memory(context) : HSBM_OK;
+    while (status == HSBM_OK && clustering->graph.node_count > k) {
+        hsbmi_link_graph graph = clustering->graph;
+        propose_mergers(&graph, mergers);
+        for (int32_t node = 0; node < graph.node_count; node++) {
+            clusters[node] = node;
+            busy[node] = 0;
+        }
+        /* The best few at a time, and each cluster once, so that the gains stay true. */
+        for (int32_t i = 0; i <= (graph.node_count - k) / 3; i++) {
+            merger one = mergers[i];
+            if (!busy[one.node] && !busy[one.partner]) {
+                busy[one.node] = busy[one.partner] = 1;
+                clusters[one.node] = one.partner;
+            }
+        }
+        status = contract(clustering, &graph, clusters, busy);
+        if (status == HSBM_OK) {
+            status = hsbmi_progress(context, "merging clusters", (double)k / graph.node_count);
+        }
+    }
+    hsbmi_arena_free(&arena);
+    return status;
+}
+
+void hsbmi_clustering_free(hsbmi_clustering *clustering)
+{
+    hsbmi_arena_free(&clustering->arena);
+    hsbmi_free(clustering->labels);
+    clustering->labels = NULL;
+}

@@ -1,0 +1,25 @@
+/* The directions that persist under the non-backtracking operator: one fewer than the blocks. */
+#ifndef HSBMI_INFER_DIRECTIONS_H
+#define HSBMI_INFER_DIRECTIONS_H
+
+#include "core/memory.h"
+#include "linalg/kmeans.h"
+#include "linalg/matrix.h"
+
+typedef struct {
+    int32_t wanted; /* directions, or 0 to count them */
+    int32_t sweep_limit;
+    uint64_t seed;
+} hsbmi_direction_request;
+
+typedef struct {
+    hsbmi_points points;
+    int32_t count;  /* that persist */
+    bool converged; /* the wanted ones came out, or the count settled */
+} hsbmi_directions;
+
+/* Works on a Bethe Hessian's layout and fidelities. The points belong to `arena`. */
+hsbm_status hsbmi_find_directions(hsbmi_arena *arena, const hsbm_matrix *bethe,
+                                  hsbmi_direction_request request, hsbmi_directions *found);
+
+#endif

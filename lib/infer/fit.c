@@ -1,0 +1,264 @@
+#include "infer/fit.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "core/context.h"
+#include "data/params.h"
+#include "infer/debug.h"
+#include "infer/degrees.h"
+#include "infer/first_guess.h"
+#include "infer/local_moves.h"
+#include "infer/posterior.h"
+#include "infer/propagate.h"
+
+enum {
+    DEFAULT_SWEEP_LIMIT = 200,
+    LEAST_SWEEPS = 4,
+    PATIENCE = 8
+};
+
+typedef struct {
+    hsbmi_model_kind kind;
+    const hsbmi_weighting *weighting;
+    const int32_t *start;
+    double impurity_gain; /* set by the fit */
+} attempt;
+
+/* Beliefs that move this little a sweep change hardly any label. */
+static bool has_settled(const hsbmi_propagation *state, double gained)
+{
+    return state->sweeps >= LEAST_SWEEPS && state->change < KNOB("TOL", 0.004) &&
+           (fabs(gained) < KNOB("STOL", 0.002) * fabs(state->score) + 0.5);
+}
+
+static hsbm_status converge(const hsbmi_problem *problem, hsbmi_propagation *state, bool *converged)
+{
+    int32_t limit =
+        problem->sweep_limit > 0 ? problem->sweep_limit : KNOB("SWEEPS", DEFAULT_SWEEP_LIMIT);
+    double mark = -INFINITY;
+    int32_t marked = 0;
+    hsbm_status status = HSBM_OK;
+    *converged = false;
+    while (status == HSBM_OK && !*converged && state->sweeps < limit) {
+        double before = state->score;
+        status = hsbmi_propagation_sweep(state, 1 - 8.0 / (8 + state->sweeps));
+        if (TRACING && KNOB("TRACE", 0) > 1) {
+            const hsbmi_model *m = state->model;
+            TRACE("   bp %d score %.1f change %.4f |", state->sweeps, state->score, state->change);
+            for (int g = 0; g < m->layout->group_count; g += m->layout->group_count / 5 + 1)
+                fprintf(stderr, " %d:%.3f/%.3f", m->layout->groups[g].size, m->rates[g].fidelity,
+                        m->rates[g].purity);
+            fprintf(stderr, " |");
+            for (int t = 0; t < m->k && t < 8; t++)
+                fprintf(stderr, " %.3f", m->shares[t]);
+            fprintf(stderr, "\n");
+        }
+        /* Loops keep some beliefs moving for ever. Then it is enough that the score has stopped. */
+        if (state->sweeps <= 2 || state->score > mark + KNOB("PTOL", 0.004) * fabs(mark) + 0.5) {
+            mark = state->score;
+            marked = state->sweeps;
+        }
+        *converged = has_settled(state, state->score - before) ||
+                     state->sweeps - marked >= KNOB("PAT", PATIENCE);
+    }
+    return status;
+}
+
+static hsbm_status propagate(const hsbmi_problem *problem, hsbmi_model *model, attempt *try,
+                             hsbm_partition *fit)
+{
+    hsbmi_arena arena = {.context = problem->context};
+    hsbmi_propagation state =
+        hsbmi_propagation_make(&arena, model, try->weighting, try->start,
+                               problem->known ? problem->known->labels : NULL, problem->learning);
+    fit->stored = model->k;
+    fit->probabilities =
+        hsbmi_alloc(problem->context, (int64_t)fit->vertex_count * model->k, sizeof(float));
+    hsbm_status status = arena.failed || !fit->probabilities
+                             ? hsbmi_fail_memory(problem->context)
+                             : converge(problem, &state, &fit->converged);
+    if (status == HSBM_OK) {
+        bool paper = model->kind == HSBMI_MODEL_PAPER;
+        hsbmi_propagation_beliefs(&state, fit->probabilities);
+        hsbmi_posterior_label(problem, paper ? NULL : model->shares, fit);
+        try->impurity_gain = hsbmi_model_impurity_gain(model, state.tallies);
+        fit->score = state.score - (paper ? hsbmi_degree_evidence(model, state.restraint) : 0);
+        TRACE(" fit kind %d k %d sweeps %d score %.1f cost %.1f impurity %.1f\n", model->kind,
+              model->k, state.sweeps, fit->score, hsbmi_model_cost(model), try->impurity_gain);
+    }
+    hsbmi_arena_free(&arena);
+    return status;
+}
+
+static hsbm_status fit_model(const hsbmi_problem *problem, attempt *try, hsbm_partition **fit)
+{
+    hsbm_context *context = problem->context;
+    const hsbmi_layout *layout = problem->layout;
+    hsbmi_arena arena = {.context = context};
+    hsbmi_model model = hsbmi_model_make(&arena, layout, problem->selected, try->kind);
+    hsbm_partition *made = NULL;
+    hsbm_status status = arena.failed
+                             ? hsbmi_fail_memory(context)
+                             : hsbmi_partition_alloc(context, layout->vertex_count, model.k, &made);
+    if (status == HSBM_OK) {
+        status = hsbmi_model_guess(context, &model, try->start, problem->learning);
+    }
+    if (status == HSBM_OK && hsbmi_messages_fit(layout, model.k) && !KNOB("HARD", 0)) {
+        status = propagate(problem, &model, try, made);
+    } else if (status == HSBM_OK) {
+        memcpy(made->labels, try->start, (size_t)layout->vertex_count * sizeof *made->labels);
+        status = hsbmi_move_locally(problem, &model, try->weighting, made);
+    }
+    if (status == HSBM_OK) {
+        made->score = model.k > 1 ? made->score - hsbmi_model_cost(&model) : 0;
+        status = hsbmi_model_to_params(context, &model, &made->params);
+    }
+    hsbmi_arena_free(&arena);
+    if (status != HSBM_OK) {
+        hsbm_partition_free(made);
+        return status;
+    }
+    *fit = made;
+    return HSBM_OK;
+}
+
+void hsbmi_keep_better(hsbm_partition **best, hsbm_partition *other)
+{
+    if (!*best || (other && other->score > (*best)->score)) {
+        hsbm_partition *worse = *best;
+        *best = other;
+        other = worse;
+    }
+    hsbm_partition_free(other);
+}
+
+static hsbm_status try_model(const hsbmi_problem *problem, attempt *try, hsbm_partition **best)
+{
+    hsbm_partition *fit = NULL;
+    hsbm_status status = fit_model(problem, try, &fit);
+    hsbmi_keep_better(best, fit);
+    return status;
+}
+
+/* The mean purity of the pins whose hyperedges have a home. */
+static double mean_purity(const hsbm_params *params)
+{
+    double planted = 1e-30;
+    double pure = 1e-30;
+    for (const hsbmi_order *one = params->orders; one < params->orders + params->order_count;
+         one++) {
+        planted += one->degree * one->fidelity;
+        pure += one->degree * one->fidelity * one->purity;
+    }
+    return pure / planted;
+}
+
+static bool has_equal_blocks(const hsbm_params *params, int32_t vertex_count)
+{
+    double slack = 0.03 + 3 * sqrt((double)params->k / vertex_count);
+    for (int32_t t = 0; t < params->k; t++) {
+        if (fabs(hsbm_params_share(params, t) * params->k - 1) > slack) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The kind of model that given parameters belong to. */
+static hsbmi_model_kind kind_of(const hsbmi_problem *problem)
+{
+    const hsbm_params *params = problem->selected;
+    if (mean_purity(params) < 1) {
+        return HSBMI_MODEL_MIXED;
+    }
+    return params->degree_corrected || !hsbmi_messages_fit(problem->layout, params->k)
+               ? HSBMI_MODEL_PURE
+               : HSBMI_MODEL_PAPER;
+}
+
+/* Fits the likeliest kind of model first, and then any other that its result speaks for. */
+static hsbm_status choose_model(const hsbmi_problem *problem, const int32_t *start,
+                                hsbm_partition **best)
+{
+    const hsbmi_layout *layout = problem->layout;
+    bool dense = hsbmi_messages_fit(layout, problem->selected->k);
+    bool even = hsbmi_degrees_are_even(layout);
+    bool pairs = layout->largest_size <= 2;
+    attempt try = {dense && (even || pairs) ? HSBMI_MODEL_PURE : HSBMI_MODEL_MIXED,
+                   &layout->distinct, start, 0};
+    if (KNOB("KIND", -1) >= 0) {
+        try.kind = KNOB("KIND", -1);
+        return try_model(problem, &try, best);
+    }
+    hsbm_status status = try_model(problem, &try, best);
+    if (status != HSBM_OK || !dense) {
+        return status;
+    }
+    if (try.kind == HSBMI_MODEL_PURE && !pairs &&
+        try.impurity_gain > 4 + 1e-3 * fabs((*best)->score)) {
+        try.kind = HSBMI_MODEL_MIXED;
+        status = try_model(problem, &try, best);
+    }
+    bool poisson = false;
+    if (status == HSBM_OK && (*best)->score > 0) {
+        status = hsbmi_degrees_follow_blocks(problem->context, layout, *best, &poisson);
+    }
+    if (status != HSBM_OK || !poisson || mean_purity((*best)->params) < 0.8) {
+        return status;
+    }
+    if (mean_purity((*best)->params) == 1 &&
+        has_equal_blocks((*best)->params, layout->active_count)) {
+        /* With equal blocks the two pure models are one. */
+        (*best)->params->degree_corrected = false;
+        return HSBM_OK;
+    }
+    try = (attempt){HSBMI_MODEL_PAPER, &layout->distinct, (*best)->labels, 0};
+    return try_model(problem, &try, best);
+}
+
+hsbm_status hsbmi_fit(const hsbmi_problem *problem, const int32_t *start, hsbm_partition **fit)
+{
+    hsbm_partition *best = NULL;
+    attempt given = {kind_of(problem), &problem->layout->distinct, start, 0};
+    hsbm_status status =
+        problem->learning ? choose_model(problem, start, &best) : try_model(problem, &given, &best);
+    if (status != HSBM_OK) {
+        hsbm_partition_free(best);
+        return status;
+    }
+    *fit = best;
+    return HSBM_OK;
+}
+
+/* Lets heavy hyperedges count in full, with the fit's parameters and score. */
+static hsbm_status apply_full_weights(const hsbmi_problem *problem, hsbm_partition **fit)
+{
+    hsbmi_problem fixed = *problem;
+    fixed.selected = (*fit)->params;
+    fixed.learning = false;
+    attempt try = {kind_of(&fixed), &problem->layout->full, (*fit)->labels, 0};
+    hsbm_partition *full = NULL;
+    hsbm_status status = fit_model(&fixed, &try, &full);
+    if (status == HSBM_OK) {
+        full->score = (*fit)->score;
+        full->converged = full->converged && (*fit)->converged;
+        hsbm_partition_free(*fit);
+        *fit = full;
+    }
+    return status;
+}
+
+hsbm_status hsbmi_fit_finish(const hsbmi_problem *problem, hsbm_partition **fit)
+{
+    const hsbmi_layout *layout = problem->layout;
+    hsbm_status status = HSBM_OK;
+    if (layout->full.degrees != layout->distinct.degrees && (*fit)->k > 1 && !KNOB("NOFULL", 0)) {
+        status = apply_full_weights(problem, fit);
+    }
+    if (status == HSBM_OK) {
+        (*fit)->structure_found = (*fit)->score > 0;
+        status = hsbmi_posterior_finish(problem, *fit);
+    }
+    return status;
+}

@@ -1,0 +1,18 @@
+/* Fitting the model from a start, and choosing among models by the score. */
+#ifndef HSBMI_INFER_FIT_H
+#define HSBMI_INFER_FIT_H
+
+#include "infer/problem.h"
+
+/* Fits k blocks, those of the problem's parameters, from one label a vertex. The result has a
+ * score, a posterior and parameters, and counts repeated hyperedges once. */
+hsbm_status hsbmi_fit(const hsbmi_problem *problem, const int32_t *start, hsbm_partition **fit);
+
+/* Makes the chosen fit a result, which may replace it: with the hyperedges' full weights, and k
+ * blocks that aren't empty. */
+hsbm_status hsbmi_fit_finish(const hsbmi_problem *problem, hsbm_partition **fit);
+
+/* Keeps the better of two fits in `best`, which may be NULL, and frees the other. */
+void hsbmi_keep_better(hsbm_partition **best, hsbm_partition *other);
+
+#endif

@@ -1,0 +1,2 @@
+#include "infer/amplify_kernel.h"
+#include "infer/propagate_kernel.h"

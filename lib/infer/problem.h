@@ -1,0 +1,17 @@
+/* What the steps of the recipe auto share. */
+#ifndef HSBMI_INFER_PROBLEM_H
+#define HSBMI_INFER_PROBLEM_H
+
+#include "linalg/layout.h"
+
+typedef struct {
+    hsbm_context *context;
+    const hsbmi_layout *layout;
+    const hsbm_params *selected;
+    const hsbm_partition *known; /* or NULL */
+    bool learning;
+    int32_t sweep_limit; /* 0 for the default */
+    uint64_t seed;
+} hsbmi_problem;
+
+#endif

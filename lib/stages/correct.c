@@ -1,0 +1,43 @@
+#include <hsbm/stages.h>
+
+#include "core/context.h"
+#include "data/options.h"
+#include "data/params.h"
+#include "infer/fit.h"
+#include "stages/auto.h"
+#include "stages/check.h"
+#include "stages/paper.h"
+
+static hsbm_status propagate_beliefs(const hsbmi_stage *stage, const hsbm_partition *start,
+                                     hsbm_partition **partition)
+{
+    hsbmi_problem problem;
+    hsbm_status status = hsbmi_auto_problem(stage, &problem);
+    if (status == HSBM_OK) {
+        status = hsbmi_auto_fit(&problem, start, partition);
+    }
+    return status == HSBM_OK ? hsbmi_fit_finish(&problem, partition) : status;
+}
+
+hsbm_status hsbm_correct(hsbm_context *context, const hsbm_hypergraph *graph,
+                         const hsbm_params *selected, const hsbm_split *split,
+                         const hsbm_partition *start, const hsbm_options *options,
+                         hsbm_partition **partition)
+{
+    if (!context || !graph || !selected || !start || !partition) {
+        return hsbmi_fail_null(context, "graph, selected, start and partition");
+    }
+    hsbmi_stage stage = {context, graph, selected, split, options};
+    hsbm_status status = hsbmi_check_stage(&stage);
+    if (status == HSBM_OK) {
+        status = hsbmi_check_partition(context, graph, selected->k, "the start", start);
+    }
+    if (status != HSBM_OK) {
+        return status;
+    }
+    bool paper = stage.options->recipe == HSBM_RECIPE_PAPER;
+    hsbm_partition *made = NULL;
+    hsbmi_enter(context);
+    status = (paper ? hsbmi_paper_correct : propagate_beliefs)(&stage, start, &made);
+    return hsbmi_deliver(&stage, status, made, paper, partition);
+}

@@ -1,0 +1,76 @@
+#include <math.h>
+
+#include <hsbm/cluster.h>
+#include <hsbm/stages.h>
+
+#include "core/context.h"
+#include "data/options.h"
+#include "data/params.h"
+#include "data/partition.h"
+#include "infer/order_weights.h"
+#include "stages/check.h"
+#include "stages/paper.h"
+
+/* The paper leaves estimation to others. The recipe auto's fit, unlike a count on its labels, isn't
+ * flattered by labels that were chosen to agree with the hyperedges. */
+static hsbm_status select_estimated(hsbm_context *context, const hsbm_hypergraph *graph, int32_t k,
+                                    const hsbm_options *options, hsbm_params **selected)
+{
+    hsbm_options fitting = *hsbmi_options_or_defaults(NULL);
+    fitting.seed = options->seed;
+    hsbm_partition *fit = NULL;
+    hsbm_params *estimated = NULL;
+    hsbm_status status = hsbm_cluster(context, graph, k, NULL, &fitting, &fit);
+    if (status == HSBM_OK) {
+        status = hsbm_params_new(context, k, &estimated);
+    }
+    for (int32_t i = 0; status == HSBM_OK && i < fit->params->order_count; i++) {
+        const hsbmi_order *one = &fit->params->orders[i];
+        double fidelity = one->fidelity * pow(one->purity, one->order);
+        status = hsbm_params_set_order_by_degree(context, estimated, one->order, one->degree,
+                                                 fidelity, 1);
+    }
+    if (status == HSBM_OK) {
+        status = hsbmi_paper_select(context, estimated, selected);
+    }
+    hsbm_params_free(estimated);
+    hsbm_partition_free(fit);
+    return status;
+}
+
+static hsbm_status select_learned(hsbm_context *context, const hsbm_hypergraph *graph, int32_t k,
+                                  const hsbm_options *options, hsbm_params **selected)
+{
+    const hsbmi_layout *layout = NULL;
+    hsbm_status status = hsbmi_layout_of(context, graph, &layout);
+    return status == HSBM_OK ? hsbmi_weigh_orders(context, layout, k, options->effort > 1,
+                                                  options->seed, selected)
+                             : status;
+}
+
+hsbm_status hsbm_select(hsbm_context *context, const hsbm_hypergraph *graph, int32_t k,
+                        const hsbm_params *params, const hsbm_options *options,
+                        hsbm_params **selected)
+{
+    if (!context || !graph || !selected) {
+        return hsbmi_fail_null(context, "graph and selected");
+    }
+    options = hsbmi_options_or_defaults(options);
+    hsbm_status status = hsbmi_check_task(context, graph, k, false, options);
+    if (status != HSBM_OK) {
+        return status;
+    }
+    if (params && params->k != k) {
+        return hsbmi_fail(context, HSBM_ERROR_ARGUMENT, "the params have %d blocks, but k is %d",
+                          params->k, k);
+    }
+    bool paper = options->recipe == HSBM_RECIPE_PAPER;
+    if (params && params->order_count > 0) {
+        return paper ? hsbmi_paper_select(context, params, selected)
+                     : hsbmi_params_copy(context, params, selected);
+    }
+    hsbmi_enter(context);
+    status = (paper ? select_estimated : select_learned)(context, graph, k, options, selected);
+    hsbmi_leave(context);
+    return status;
+}
