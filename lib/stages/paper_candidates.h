@@ -6,7 +6,9 @@
 #define HSBMI_STAGES_PAPER_CANDIDATES_H
 
 #include "core/memory.h"
+#include "core/variant.h"
 #include "data/hypergraph.h"
+#include "stages/paper_rank.h"
 #include "stages/stage.h"
 
 enum {
@@ -42,8 +44,23 @@ static inline bool hsbmi_candidate_holds(const hsbmi_candidates *sets, int32_t c
     return sets->members[word] >> candidate % HSBMI_GROUP & 1;
 }
 
+static inline float *hsbmi_tile_of(const hsbmi_candidates *sets, uint32_t place)
+{
+    return sets->tiles + (int64_t)(place / HSBMI_GROUP) * HSBMI_GROUP * (sets->k + 1);
+}
+
 /* A vertex's coordinate in a candidate's projected column. */
-float hsbmi_candidate_value(const hsbmi_candidates *sets, int32_t candidate, int32_t place);
+static inline float hsbmi_candidate_value(const hsbmi_candidates *sets, int32_t candidate,
+                                          uint32_t place)
+{
+    const float *column = hsbmi_tile_of(sets, place) + place % HSBMI_GROUP;
+    const float *direction = sets->directions + (int64_t)candidate * sets->k;
+    float value = column[0];
+    for (int64_t j = 0; j < sets->k; j++) {
+        value += column[(j + 1) * HSBMI_GROUP] * direction[j];
+    }
+    return value;
+}
 
 /* Makes `tiles` and `members`: exactly `set_size` vertices for each candidate. O(count * k *
  * z_count). */
@@ -57,5 +74,25 @@ hsbm_status hsbmi_candidates_weigh(hsbm_context *context, const hsbmi_candidates
 /* For each candidate, in whole groups, how many of the `set_size` places it holds. */
 hsbm_status hsbmi_candidates_overlap(hsbm_context *context, const hsbmi_candidates *sets,
                                      const int32_t *places, double *overlaps);
+
+/* What those three give their kernels. Task i works on group first_group + i. */
+typedef struct {
+    const hsbmi_candidates *sets;
+    int32_t first_group;
+
+    int32_t *sample; /* of places; a cut should lie between its values of these two ranks */
+    int32_t sample_size, high_rank, low_rank;
+    int64_t bracket_room; /* keys for one candidate */
+    int64_t keys_a_worker;
+    hsbmi_rank_key *keys;
+
+    const hsbm_hypergraph *edges;
+    const int32_t *places;
+    double *sums;
+} hsbmi_group_job;
+
+HSBMI_DECLARE_KERNEL(hsbmi_fill_group);
+HSBMI_DECLARE_KERNEL(hsbmi_weigh_group);
+HSBMI_DECLARE_KERNEL(hsbmi_overlap_group);
 
 #endif

@@ -1,0 +1,1 @@
+#include "stages/paper_candidates_kernel.h"
