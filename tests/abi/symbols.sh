@@ -34,7 +34,9 @@ writable=$(objdump -t "$archive" | awk '/ O \.t?(data|bss)/ && !/rel\.ro/ {print
 unprefixed=$(nm -g --defined-only "$archive" | awk 'NF == 3 && $3 !~ /^hsbmi?_/')
 [ -z "$unprefixed" ] || fail 'These could clash with a static host:' "$unprefixed"
 
-untested=$(comm -23 <(echo "$declared") <(grep -ohP '\bhsbm_\w+' tests/fault/*.c | sort -u))
+# The two exceptions take no pointer.
+untested=$(comm -23 <(echo "$declared") <(grep -ohP '\bhsbm_\w+' tests/fault/*.c | sort -u) |
+  grep -vxE 'hsbm_(version|status_text)' || true)
 [ -z "$untested" ] || fail 'Missing from tests/fault:' "$untested"
 
 echo "The headers compile alone, and the library exports their $(wc -l <<<"$declared") functions."

@@ -1,7 +1,10 @@
 #include "support/invariants.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdlib.h>
+
+#include "data/hypergraph.h"
 
 /* The posterior is stored in single precision. */
 static const double ROUNDING = 1e-4;
@@ -103,4 +106,14 @@ const char *broken_invariant(hsbm_context *context, const hsbm_hypergraph *graph
     free(r.confidences);
     free(r.probabilities);
     return broken ? broken : check_params(context, found);
+}
+
+bool is_fair_refusal(const hsbm_hypergraph *graph, hsbm_recipe recipe, hsbm_status status)
+{
+    bool heavy = false;
+    for (int64_t edge = 0; edge < graph->edge_count; edge++) {
+        heavy |= hsbmi_edge_weight(graph, edge) > FLT_MAX;
+    }
+    return recipe == HSBM_RECIPE_PAPER &&
+           (status == HSBM_ERROR_NO_PARTITION || (status == HSBM_ERROR_NUMERIC && heavy));
 }
