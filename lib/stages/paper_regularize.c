@@ -15,16 +15,20 @@ static double row_sum_limit(const hsbmi_stage *stage)
                : hsbmi_quantity(stage->selected, 0, 0, HSBM_QUANTITY_ROW_SUM_LIMIT);
 }
 
-static hsbm_status sum_rows(const hsbmi_stage *stage, const uint8_t *red, double *row_sums)
+/* Also drops from `red` the hyperedges with no entry between Z and Y1, to spare the products. */
+static hsbm_status sum_rows(const hsbmi_stage *stage, uint8_t *red, double *row_sums)
 {
     const hsbm_hypergraph *graph = stage->graph;
     hsbm_status status = HSBM_OK;
     for (int64_t edge = 0; edge < graph->edge_count && status == HSBM_OK; edge++) {
         if (red[edge]) {
             double share = hsbmi_count_of(graph, edge);
+            int sides = 0;
             for (int64_t pin = graph->offsets[edge]; pin < graph->offsets[edge + 1]; pin++) {
                 row_sums[graph->pins[pin]] += share;
+                sides |= 1 << stage->split->sides[graph->pins[pin]];
             }
+            red[edge] = stage->selected->k == 2 || sides == (HSBMI_IN_Z | HSBMI_IN_Y1);
         }
         status = hsbmi_progress_at(stage->context, "summing rows", edge, graph->edge_count);
     }

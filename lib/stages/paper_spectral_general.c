@@ -232,7 +232,7 @@ static hsbm_status scan_candidates(rounding *self, int32_t *labels)
         if (chosen[set] == NONE) {
             return hsbmi_fail(self->stage->context, HSBM_ERROR_NO_PARTITION,
                               "the paper's scan found %d of %d distinct sets among %d candidates; "
-                              "it needs an SNR above about 4, and this is %.3g by the parameters",
+                              "it needs an SNR of about 8, and the parameters give %.3g",
                               set, sets->k, sets->count,
                               hsbmi_quantity(self->stage->selected, 0, 0, HSBM_QUANTITY_SNR));
         }

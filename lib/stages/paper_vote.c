@@ -7,7 +7,8 @@
 #include "model/theory.h"
 
 enum {
-    ITEMS_A_TASK = 1 << 13
+    ITEMS_A_TASK = 1 << 13,
+    LOOK_AHEAD = 32
 };
 
 static const char *const stage_name = "voting";
@@ -85,10 +86,13 @@ static hsbm_status size_boxes(poll *self, int64_t *ballot_count)
 static hsbm_status fill_boxes(poll *self)
 {
     const hsbm_hypergraph *edges = &self->edges;
+    int64_t pin_count = edges->offsets[edges->edge_count];
     hsbm_status status = HSBM_OK;
     for (int64_t edge = 0; edge < edges->edge_count && status == HSBM_OK; edge++) {
         double count = hsbmi_count_of(edges, edge);
         for (int64_t pin = edges->offsets[edge]; pin < edges->offsets[edge + 1]; pin++) {
+            __builtin_prefetch(
+                &self->boxes[edges->pins[pin + LOOK_AHEAD < pin_count ? pin + LOOK_AHEAD : pin]]);
             if (self->cast[pin] != HSBM_UNASSIGNED) {
                 self->ballots[self->boxes[edges->pins[pin] + 1]++] =
                     (ballot){count, self->cast[pin]};
