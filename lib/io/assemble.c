@@ -1,0 +1,76 @@
+/* Making a hypergraph from what a reader has collected. */
+#include "io/dataset.h"
+
+enum {
+    PROGRESS_MASK = (1 << 18) - 1
+};
+
+static const char STAGE[] = "grouping";
+
+static hsbm_status adopt(hsbm_context *context, int64_t edge_count, int64_t *offsets, int32_t *pins,
+                         double *weights, hsbm_dataset *dataset)
+{
+    int64_t given = offsets[edge_count];
+    hsbm_status status = hsbmi_hypergraph_adopt(context, dataset->vertices->count, edge_count,
+                                                offsets, pins, weights, &dataset->graph);
+    if (status == HSBM_OK) {
+        hsbmi_notice_count(&dataset->notices, given - hsbm_hypergraph_pin_count(dataset->graph),
+                           "repeat of a vertex inside a hyperedge was",
+                           "repeats of a vertex inside a hyperedge were", " dropped");
+    }
+    return status;
+}
+
+hsbm_status hsbmi_adopt_rows(hsbmi_source *source, hsbmi_rows *rows, double *weights,
+                             hsbm_dataset *dataset)
+{
+    hsbmi_source_close(source);
+    int64_t *offsets = rows->offsets;
+    int32_t *pins = rows->codes;
+    rows->offsets = NULL;
+    rows->codes = NULL;
+    return adopt(source->context, rows->count, offsets, pins, weights, dataset);
+}
+
+/* Counts each hyperedge's pairs into next[edge] or, given `pins`, also places them. */
+static hsbm_status visit_pairs(hsbm_context *context, hsbmi_column vertices, hsbmi_column edges,
+                               int64_t *next, int32_t *pins)
+{
+    hsbm_status status = HSBM_OK;
+    for (int64_t i = 0; status == HSBM_OK && i < vertices.count; i++) {
+        int32_t vertex = vertices.codes[i * vertices.stride];
+        int32_t edge = edges.codes[i * edges.stride];
+        if (vertex >= 0 && edge >= 0) {
+            int64_t place = next[edge]++;
+            if (pins) {
+                pins[place] = vertex;
+            }
+        }
+        if ((i & PROGRESS_MASK) == 0) {
+            status = hsbmi_progress(context, STAGE, (double)i / (double)vertices.count);
+        }
+    }
+    return status;
+}
+
+hsbm_status hsbmi_adopt_pairs(hsbm_context *context, hsbmi_column vertices, hsbmi_column edges,
+                              double *weights, hsbm_dataset *dataset)
+{
+    int64_t edge_count = dataset->edges->count;
+    int64_t *offsets = hsbmi_alloc_zeroed(context, edge_count + 2, sizeof *offsets);
+    int32_t *pins = hsbmi_alloc(context, vertices.count, sizeof *pins);
+    /* Counted two places on, the sums stand one place on, and placing moves them home. */
+    hsbm_status status = offsets && pins ? visit_pairs(context, vertices, edges, offsets + 2, NULL)
+                                         : hsbmi_fail_memory(context);
+    for (int64_t edge = 0; status == HSBM_OK && edge < edge_count; edge++) {
+        offsets[edge + 2] += offsets[edge + 1];
+    }
+    status = status == HSBM_OK ? visit_pairs(context, vertices, edges, offsets + 1, pins) : status;
+    if (status == HSBM_OK) {
+        return adopt(context, edge_count, offsets, pins, weights, dataset);
+    }
+    hsbmi_free(offsets);
+    hsbmi_free(pins);
+    hsbmi_free(weights);
+    return status;
+}

@@ -1,0 +1,52 @@
+/* The insides of a data set, and each format's reader and writer. */
+#ifndef HSBMI_IO_DATASET_H
+#define HSBMI_IO_DATASET_H
+
+#include "data/hypergraph.h"
+#include "io/head.h"
+#include "io/output.h"
+#include "io/rows.h"
+
+struct hsbm_dataset {
+    hsbm_hypergraph *graph;
+    hsbm_names *vertices, *edges;
+    struct hsbmi_hif *hif; /* what a HIF input held, or NULL */
+    char description[96];
+    hsbmi_notices notices;
+};
+
+/* A reader sets the graph, the vertices and the description, and may name the hyperedges. It may
+ * close the source early, and leaves a data set that can be freed whatever happens. */
+hsbm_status hsbmi_read_separated(hsbmi_source *source, hsbm_dataset *dataset);
+hsbm_status hsbmi_read_incidence(hsbmi_source *source, const hsbmi_head *head,
+                                 hsbm_dataset *dataset);
+
+/* True if the options or the header say that separated text is an incidence table. */
+bool hsbmi_is_incidence(const hsbmi_source *source, const hsbmi_head *head);
+
+hsbm_status hsbmi_write_list(const hsbm_dataset *dataset, const hsbm_io_options *options,
+                             hsbm_output *output);
+hsbm_status hsbmi_write_incidence(const hsbm_dataset *dataset, const hsbm_io_options *options,
+                                  hsbm_output *output);
+
+/* Closes the source, and makes the graph of rows whose codes are vertices. It takes `weights`. */
+hsbm_status hsbmi_adopt_rows(hsbmi_source *source, hsbmi_rows *rows, double *weights,
+                             hsbm_dataset *dataset);
+
+/* Makes the graph of pairs of a vertex and a hyperedge, leaving out those in which either is -1.
+ * The data set must have all its names. It takes `weights`. */
+hsbm_status hsbmi_adopt_pairs(hsbm_context *context, hsbmi_column vertices, hsbmi_column edges,
+                              double *weights, hsbm_dataset *dataset);
+
+/* For each vertex, whether some hyperedge holds it. NULL if memory runs out. */
+bool *hsbmi_mark_members(hsbm_context *context, const hsbm_hypergraph *graph);
+
+/* Says that the format named `format` has no place for weights, if there are any but 1. */
+void hsbmi_notice_lost_weights(const hsbm_dataset *dataset, const char *format,
+                               hsbm_output *output);
+
+/* The same for the hyperedges' names, and for all else that a HIF input held. */
+void hsbmi_notice_lost_details(const hsbm_dataset *dataset, bool keeps_edge_names,
+                               hsbm_output *output);
+
+#endif

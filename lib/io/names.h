@@ -1,0 +1,49 @@
+/* The insides of a list of names. */
+#ifndef HSBMI_IO_NAMES_H
+#define HSBMI_IO_NAMES_H
+
+#include <hsbm/io.h>
+
+#include "io/dictionary.h"
+#include "io/message.h"
+#include "io/number.h"
+
+/* Shared with hsbmi_retain. The names are `strings` if that has bytes, else the rising `values` if
+ * there are any, else the integers from `first` on. */
+struct hsbm_names {
+    int32_t count;
+    hsbmi_strings strings;
+    int64_t *values;
+    int64_t first;
+};
+
+/* Makes the names `first` to `first` + `count` - 1. */
+hsbm_status hsbmi_names_range(hsbm_context *context, int64_t first, int64_t count,
+                              hsbm_names **names);
+
+static inline bool hsbmi_names_are_integers(const hsbm_names *names)
+{
+    return !names->strings.bytes;
+}
+
+static inline int64_t hsbmi_name_value(const hsbm_names *names, int32_t index)
+{
+    return names->values ? names->values[index] : names->first + index;
+}
+
+/* An integer is printed into `digits`. */
+static inline hsbmi_text hsbmi_name_at(const hsbm_names *names, int32_t index,
+                                       char digits[HSBMI_NUMBER_SIZE])
+{
+    if (!hsbmi_names_are_integers(names)) {
+        return hsbmi_string_at(&names->strings, index);
+    }
+    return (hsbmi_text){digits,
+                        hsbmi_print_integer(digits, hsbmi_name_value(names, index)) - digits};
+}
+
+hsbmi_excerpt hsbmi_show_name(const hsbm_names *names, int32_t index);
+
+bool hsbmi_is_utf8(hsbmi_text text);
+
+#endif

@@ -1,0 +1,136 @@
+#include <stdlib.h>
+#include <string.h>
+
+#include "result.h"
+
+static const choice METHODS[] = {
+    {"auto", HSBM_RECIPE_AUTO}, {"paper", HSBM_RECIPE_PAPER}, {NULL, 0}};
+
+static hsbm_options *choose_method(const invocation *call, result *found)
+{
+    hsbm_options *options = options_from_flags(call);
+    hsbm_recipe recipe = choice_flag(call, FLAG_METHOD, METHODS, HSBM_RECIPE_AUTO);
+    require(hsbm_options_set_recipe(call->context, options, recipe));
+    found->by_paper = recipe == HSBM_RECIPE_PAPER;
+    found->k = integer_flag(call, FLAG_K, 1, INT32_MAX, HSBM_FIND_K);
+    if (found->by_paper && (call->values[FLAG_KNOWN] || call->values[FLAG_PROBABILITIES])) {
+        fail(EXIT_USAGE, "--known and --probabilities need --method auto");
+    }
+    if (call->order_count > 0) {
+        if (found->k == HSBM_FIND_K) {
+            fail(EXIT_USAGE, "--order needs -k, since the rates mean nothing without it");
+        }
+        found->given = params_from_flags(call);
+        require(hsbm_options_set_learning(call->context, options, 0));
+    }
+    return options;
+}
+
+/* The library knows a hyperedge only by its index. Here it has a name. */
+static void refuse_negative_weights(const invocation *call, const hsbm_dataset *dataset)
+{
+    const hsbm_hypergraph *graph = hsbm_dataset_hypergraph(dataset);
+    int64_t count = hsbm_hypergraph_edge_count(graph);
+    double *weights = allocate(count, sizeof *weights);
+    require(hsbm_hypergraph_copy_weights(call->context, graph, weights, count));
+    for (int32_t edge = 0; edge < count; edge++) {
+        if (weights[edge] < 0) {
+            fail(EXIT_BAD_INPUT,
+                 "%s: hyperedge '%s' has the negative weight %g; clustering needs "
+                 "weights of 0 or more",
+                 short_path(call->operands[0]).text,
+                 short_name(hsbm_dataset_edges(dataset), edge, 28).text, weights[edge]);
+        }
+    }
+    free(weights);
+}
+
+static void find_blocks(const invocation *call, const hsbm_options *options, result *found)
+{
+    const hsbm_hypergraph *graph = hsbm_dataset_hypergraph(found->dataset);
+    double start = seconds_now();
+    hsbm_status status =
+        hsbm_cluster(call->context, graph, found->k, found->given, options, &found->partition);
+    found->clustering_seconds = seconds_now() - start;
+    if (status == HSBM_ERROR_NO_PARTITION) {
+        say("hsbm: %s\n", hsbm_context_message(call->context));
+        return;
+    }
+    if (status == HSBM_ERROR_ARGUMENT) {
+        char cause[1024];
+        (void)snprintf(cause, sizeof cause, "%s", hsbm_context_message(call->context));
+        refuse_negative_weights(call, found->dataset);
+        fail(EXIT_BAD_INPUT, "%s: %s", short_path(call->operands[0]).text, cause);
+    }
+    require(status);
+    found->k = hsbm_partition_k(found->partition);
+    require(hsbm_partition_copy_params(call->context, found->partition, &found->params));
+}
+
+static void count_blocks(const invocation *call, result *found)
+{
+    found->labels = copy_labels(call, found->partition);
+    found->sizes = allocate(found->k, sizeof *found->sizes);
+    int32_t vertex_count = hsbm_partition_vertex_count(found->partition);
+    for (int32_t vertex = 0; vertex < vertex_count; vertex++) {
+        if (found->labels[vertex] >= 0) {
+            found->sizes[found->labels[vertex]]++;
+        }
+    }
+}
+
+static int run_cluster(const invocation *call)
+{
+    result found = {.started = seconds_now()};
+    hsbm_options *options = choose_method(call, &found);
+    hsbm_io_options *writing = writing_options(call);
+    hsbm_output *labels =
+        open_output(call, call->values[FLAG_OUTPUT] ? call->values[FLAG_OUTPUT] : "-", 1);
+    hsbm_output *report = open_output(call, call->values[FLAG_REPORT], 1);
+    hsbm_dataset *dataset = read_dataset(call, call->operands[0]);
+    found.dataset = dataset;
+    hsbm_names *known = call->values[FLAG_KNOWN] ? set_known_labels(call, options, &found) : NULL;
+    found.reading_seconds = seconds_now() - found.started;
+    find_blocks(call, options, &found);
+    begin_writing();
+    if (found.partition) {
+        count_blocks(call, &found);
+        found.blocks = name_blocks(call, known, found.k);
+        require(hsbm_labels_write(call->context, dataset, found.partition,
+                                  known ? found.blocks : NULL, writing, labels));
+    } else {
+        drop_output(labels);
+    }
+    require(hsbm_hypergraph_count_components(call->context, hsbm_dataset_hypergraph(dataset),
+                                             &found.components, &found.isolated));
+    if (report) {
+        write_report(call, &found, report);
+    }
+    commit_outputs();
+    say_what_was_read(call->operands[0], dataset);
+    say("k = %d; read in %.3f s, clustered in %.3f s, %.3f s in all.\n", found.k,
+        found.reading_seconds, found.clustering_seconds, seconds_now() - found.started);
+    return found.partition ? EXIT_SUCCESS : EXIT_NO_PARTITION;
+}
+
+const command CLUSTER = {
+    .name = "cluster",
+    .operands = "FILE",
+    .purpose = "Find the blocks of a hypergraph",
+    .details =
+        "Without -k it finds the number of blocks, and without --order it learns the rates.\n"
+        "FILE may be gzipped, or - for standard input. The labels are a table with the\n"
+        "columns vertex, block and confidence: tab-separated, or as -o FILE.csv says.\n"
+        "-o FILE.hif or FILE.json writes the hypergraph with the labels as node attributes.\n\n"
+        "Examples:\n"
+        "  hsbm cluster edges.txt -o found.tsv\n"
+        "  hsbm cluster papers.hif -k 7 -o labelled.hif --plot blocks.svg\n"
+        "  hsbm cluster orders.csv --vertex-column product --edge-column order_id\n"
+        "  hsbm cluster edges.txt --known some.tsv --probabilities -o all.csv\n"
+        "  hsbm cluster edges.txt --method paper -k 2 --order 2:12:2 --order 3:20:4\n",
+    .operand_count = 1,
+    .flags = READING_FLAGS | FLAG_BIT(K) | FLAG_BIT(METHOD) | FLAG_BIT(ORDER) | FLAG_BIT(KNOWN) |
+             FLAG_BIT(EFFORT) | FLAG_BIT(SEED) | FLAG_BIT(OUTPUT) | FLAG_BIT(TO) |
+             FLAG_BIT(PROBABILITIES) | FLAG_BIT(REPORT) | FLAG_BIT(PLOT) | FLAG_BIT(THREADS) |
+             FLAG_BIT(QUIET),
+    .run = run_cluster};

@@ -1,0 +1,206 @@
+/* From flags and paths to the library's readers and writers. */
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "tool.h"
+
+/* --to takes these beside the formats: a list, or a table of labels, with that separator. */
+enum {
+    TO_TSV = -1,
+    TO_CSV = -2
+};
+
+static const choice FORMATS[] = {{"tsv", TO_TSV},
+                                 {"csv", TO_CSV},
+                                 {"list", HSBM_FORMAT_LIST},
+                                 {"incidence", HSBM_FORMAT_INCIDENCE},
+                                 {"hif", HSBM_FORMAT_HIF},
+                                 {"json", HSBM_FORMAT_HIF},
+                                 {"hgr", HSBM_FORMAT_HMETIS},
+                                 {"hmetis", HSBM_FORMAT_HMETIS},
+                                 {"mtx", HSBM_FORMAT_MATRIX_MARKET},
+                                 {NULL, 0}};
+
+static const choice SEPARATORS[] = {
+    {"comma", ','},     {",", ','},     {"tab", '\t'},  {"\t", '\t'}, {"\\t", '\t'},
+    {"semicolon", ';'}, {";", ';'},     {"space", ' '}, {" ", ' '},   {"bar", '|'},
+    {"|", '|'},         {"colon", ':'}, {":", ':'},     {NULL, 0}};
+
+static const choice ANSWERS[] = {
+    {"yes", HSBM_HEADER_PRESENT}, {"no", HSBM_HEADER_ABSENT}, {NULL, 0}};
+
+static hsbm_io_options *options_for_format(const invocation *call, flag which)
+{
+    int format = choice_flag(call, which, FORMATS, HSBM_FORMAT_AUTO);
+    hsbm_io_options *options = NULL;
+    require(hsbm_io_options_new(call->context, &options));
+    if (format >= 0) {
+        require(hsbm_io_options_set_format(call->context, options, format));
+    } else {
+        require(
+            hsbm_io_options_set_separator(call->context, options, format == TO_CSV ? ',' : '\t'));
+    }
+    if (format < 0 && which == FLAG_TO) {
+        require(hsbm_io_options_set_format(call->context, options, HSBM_FORMAT_LIST));
+    }
+    return options;
+}
+
+static hsbm_io_options *reading_options(const invocation *call)
+{
+    hsbm_context *context = call->context;
+    hsbm_io_options *options = options_for_format(call, FLAG_FORMAT);
+    if (call->values[FLAG_SEPARATOR]) {
+        require(hsbm_io_options_set_separator(context, options,
+                                              choice_flag(call, FLAG_SEPARATOR, SEPARATORS, 0)));
+    }
+    require(hsbm_io_options_set_header(context, options,
+                                       choice_flag(call, FLAG_HEADER, ANSWERS, HSBM_HEADER_AUTO)));
+    require_usage(hsbm_io_options_set_columns(context, options, call->values[FLAG_VERTEX_COLUMN],
+                                              call->values[FLAG_EDGE_COLUMN]));
+    require(hsbm_io_options_set_transposed(context, options, call->values[FLAG_TRANSPOSE] != NULL));
+    return options;
+}
+
+hsbm_io_options *writing_options(const invocation *call)
+{
+    hsbm_io_options *options = options_for_format(call, FLAG_TO);
+    require(hsbm_io_options_set_probabilities(call->context, options,
+                                              call->values[FLAG_PROBABILITIES] != NULL));
+    return options;
+}
+
+hsbm_dataset *read_dataset(const invocation *call, const char *path)
+{
+    hsbm_io_options *options = reading_options(call);
+    hsbm_dataset *dataset = NULL;
+    require(hsbm_dataset_read(call->context, path, options, &dataset));
+    hsbm_io_options_free(options);
+    return dataset;
+}
+
+hsbm_labels *read_labels(const invocation *call, const char *path, bool uses_flags)
+{
+    hsbm_io_options *options = uses_flags ? reading_options(call) : NULL;
+    hsbm_labels *labels = NULL;
+    require(hsbm_labels_read(call->context, path, options, &labels));
+    hsbm_io_options_free(options);
+    if (!call->values[FLAG_QUIET]) {
+        say_notices(path, hsbm_labels_notices(labels));
+    }
+    return labels;
+}
+
+int32_t *copy_labels(const invocation *call, const hsbm_partition *partition)
+{
+    int32_t count = hsbm_partition_vertex_count(partition);
+    int32_t *labels = allocate(count, sizeof *labels);
+    require(hsbm_partition_copy_labels(call->context, partition, labels, count));
+    return labels;
+}
+
+int32_t *match_labels(const invocation *call, const hsbm_labels *labels, const hsbm_names *vertices,
+                      int32_t *shared)
+{
+    int32_t count = hsbm_names_count(vertices);
+    int32_t *matched = allocate(count, sizeof *matched);
+    require(
+        hsbm_names_match(call->context, vertices, hsbm_labels_vertices(labels), matched, count));
+    int32_t *given = copy_labels(call, hsbm_labels_partition(labels));
+    *shared = 0;
+    for (int32_t vertex = 0; vertex < count; vertex++) {
+        *shared += matched[vertex] >= 0;
+        matched[vertex] = matched[vertex] >= 0 ? given[matched[vertex]] : NOT_LISTED;
+    }
+    free(given);
+    return matched;
+}
+
+/* A file that exists, or else the folder and name that it will have. */
+typedef struct {
+    struct stat facts;
+    const char *name;
+} identity;
+
+static bool identify(const char *path, int standard, identity *found)
+{
+    found->name = "";
+    if ((strcmp(path, "-") == 0 ? fstat(standard, &found->facts) : stat(path, &found->facts)) ==
+        0) {
+        return S_ISREG(found->facts.st_mode);
+    }
+    const char *slash = strrchr(path, '/');
+    found->name = slash ? slash + 1 : path;
+    char folder[PATH_MAX];
+    (void)snprintf(folder, sizeof folder, "%.*s.", (int)(found->name - path), path);
+    return stat(folder, &found->facts) == 0;
+}
+
+static bool is_same_file(const char *output, const char *other, int other_standard)
+{
+    identity one;
+    identity two;
+    return other && identify(output, STDOUT_FILENO, &one) &&
+           identify(other, other_standard, &two) && one.facts.st_dev == two.facts.st_dev &&
+           one.facts.st_ino == two.facts.st_ino && strcmp(one.name, two.name) == 0;
+}
+
+hsbm_output *open_output(const invocation *call, const char *path, int input_count)
+{
+    static const char *earlier[MOST_OUTPUTS];
+    static int earlier_count;
+    if (!path) {
+        return NULL;
+    }
+    for (int i = 0; i <= input_count; i++) {
+        if (is_same_file(path, i < input_count ? call->operands[i] : call->values[FLAG_KNOWN],
+                         STDIN_FILENO)) {
+            fail(EXIT_USAGE, "the output %s is also an input; choose another name",
+                 short_path(path).text);
+        }
+    }
+    for (int i = 0; i < earlier_count; i++) {
+        if (is_same_file(path, earlier[i], STDOUT_FILENO) ||
+            (strcmp(path, "-") == 0 && strcmp(earlier[i], "-") == 0)) {
+            fail(EXIT_USAGE, "two outputs would both go to %s", short_path(path).text);
+        }
+    }
+    earlier[earlier_count++] = path;
+    hsbm_output *output = NULL;
+    require(hsbm_output_open(call->context, path, &output));
+    watch_output(output, strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0);
+    return output;
+}
+
+void write_dataset(const invocation *call, const hsbm_dataset *dataset,
+                   const hsbm_io_options *options, hsbm_output *output, const char *path)
+{
+    begin_writing();
+    require(hsbm_dataset_write(call->context, dataset, options, output));
+    char notices[2048];
+    (void)snprintf(notices, sizeof notices, "%s", hsbm_output_notices(output));
+    commit_outputs();
+    if (!call->values[FLAG_QUIET]) {
+        say_notices(path, notices);
+    }
+}
+
+phrase describe_size(const hsbm_hypergraph *graph)
+{
+    phrase size;
+    (void)snprintf(size.text, sizeof size.text, "%.30s, %.40s, %.40s",
+                   counted(hsbm_hypergraph_vertex_count(graph), "vertex", "vertices").text,
+                   counted(hsbm_hypergraph_edge_count(graph), "hyperedge", "hyperedges").text,
+                   counted(hsbm_hypergraph_pin_count(graph), "pin", "pins").text);
+    return size;
+}
+
+void say_what_was_read(const char *path, const hsbm_dataset *dataset)
+{
+    say("Read %s (%s): %s.\n", short_path(path).text, hsbm_dataset_description(dataset),
+        describe_size(hsbm_dataset_hypergraph(dataset)).text);
+    say_notices(path, hsbm_dataset_notices(dataset));
+}
