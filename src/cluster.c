@@ -1,7 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "result.h"
+#include "census.h"
 
 static const choice METHODS[] = {
     {"auto", HSBM_RECIPE_AUTO}, {"paper", HSBM_RECIPE_PAPER}, {NULL, 0}};
@@ -30,19 +30,16 @@ static hsbm_options *choose_method(const invocation *call, result *found)
 static void refuse_negative_weights(const invocation *call, const hsbm_dataset *dataset)
 {
     const hsbm_hypergraph *graph = hsbm_dataset_hypergraph(dataset);
-    int64_t count = hsbm_hypergraph_edge_count(graph);
-    double *weights = allocate(count, sizeof *weights);
-    require(hsbm_hypergraph_copy_weights(call->context, graph, weights, count));
-    for (int32_t edge = 0; edge < count; edge++) {
-        if (weights[edge] < 0) {
+    for (int32_t edge = 0; edge < hsbm_hypergraph_edge_count(graph); edge++) {
+        double weight = hsbm_hypergraph_edge_weight(graph, edge);
+        if (weight < 0) {
             fail(EXIT_BAD_INPUT,
-                 "%s: hyperedge '%s' has the negative weight %g; clustering needs "
+                 "%s: hyperedge '%.200s' has the negative weight %g; clustering needs "
                  "weights of 0 or more",
                  short_path(call->operands[0]).text,
-                 short_name(hsbm_dataset_edges(dataset), edge, 28).text, weights[edge]);
+                 short_name(hsbm_dataset_edges(dataset), edge, 28).text, weight);
         }
     }
-    free(weights);
 }
 
 static void find_blocks(const invocation *call, const hsbm_options *options, result *found)
@@ -79,38 +76,94 @@ static void count_blocks(const invocation *call, result *found)
     }
 }
 
+typedef struct {
+    const char *labels_path;
+    hsbm_io_options *labels_options;
+    hsbm_output *labels, *report, *plot;
+} outputs;
+
+/* Before the work, so that a bad path fails at once. */
+static outputs open_outputs(const invocation *call)
+{
+    outputs files = {call->values[FLAG_OUTPUT] ? call->values[FLAG_OUTPUT] : "-",
+                     writing_options(call), NULL, NULL, NULL};
+    files.labels = open_output(call, files.labels_path, 1);
+    files.report = open_output(call, call->values[FLAG_REPORT], 1);
+    files.plot = open_output(call, call->values[FLAG_PLOT], 1);
+    return files;
+}
+
+static void write_results(const invocation *call, const result *found, const outputs *files)
+{
+    begin_writing();
+    if (found->partition) {
+        require(hsbm_labels_write(call->context, found->dataset, found->partition,
+                                  found->known_count ? found->blocks : NULL, files->labels_options,
+                                  files->labels));
+        if (!call->values[FLAG_QUIET]) {
+            say_notices(files->labels_path, hsbm_output_notices(files->labels));
+        }
+        if (files->plot) {
+            write_plot(call, found, files->plot);
+        }
+    } else {
+        drop_output(files->labels);
+        drop_output(files->plot);
+    }
+    if (files->report) {
+        write_report(call, found, files->report);
+    }
+    commit_outputs();
+}
+
+static void present(const invocation *call, const hsbm_names *known, const outputs *files,
+                    result *found)
+{
+    bool speaks = found->partition && !call->values[FLAG_QUIET];
+    if (found->partition) {
+        count_blocks(call, found);
+        found->blocks = name_blocks(call, known, found->k);
+    }
+    if (speaks || files->report) {
+        require(hsbm_hypergraph_count_components(call->context,
+                                                 hsbm_dataset_hypergraph(found->dataset),
+                                                 &found->components, &found->isolated));
+    }
+    census facts = speaks && found->k > 1 ? take_census(call, found) : (census){0};
+    write_results(call, found, files);
+    if (speaks) {
+        say_summary(call, found, &facts);
+    }
+}
+
 static int run_cluster(const invocation *call)
 {
     result found = {.started = seconds_now()};
     hsbm_options *options = choose_method(call, &found);
-    hsbm_io_options *writing = writing_options(call);
-    hsbm_output *labels =
-        open_output(call, call->values[FLAG_OUTPUT] ? call->values[FLAG_OUTPUT] : "-", 1);
-    hsbm_output *report = open_output(call, call->values[FLAG_REPORT], 1);
-    hsbm_dataset *dataset = read_dataset(call, call->operands[0]);
-    found.dataset = dataset;
+    outputs files = open_outputs(call);
+    found.dataset = read_dataset(call, call->operands[0]);
+    if (hsbm_hypergraph_vertex_count(hsbm_dataset_hypergraph(found.dataset)) == 0) {
+        fail(EXIT_BAD_INPUT, "%s has no vertices to cluster", short_path(call->operands[0]).text);
+    }
+    if (!call->values[FLAG_QUIET]) {
+        say_what_was_read(call->operands[0], found.dataset);
+    }
     hsbm_names *known = call->values[FLAG_KNOWN] ? set_known_labels(call, options, &found) : NULL;
     found.reading_seconds = seconds_now() - found.started;
     find_blocks(call, options, &found);
-    begin_writing();
-    if (found.partition) {
-        count_blocks(call, &found);
-        found.blocks = name_blocks(call, known, found.k);
-        require(hsbm_labels_write(call->context, dataset, found.partition,
-                                  known ? found.blocks : NULL, writing, labels));
-    } else {
-        drop_output(labels);
-    }
-    require(hsbm_hypergraph_count_components(call->context, hsbm_dataset_hypergraph(dataset),
-                                             &found.components, &found.isolated));
-    if (report) {
-        write_report(call, &found, report);
-    }
-    commit_outputs();
-    say_what_was_read(call->operands[0], dataset);
-    say("k = %d; read in %.3f s, clustered in %.3f s, %.3f s in all.\n", found.k,
-        found.reading_seconds, found.clustering_seconds, seconds_now() - found.started);
-    return found.partition ? EXIT_SUCCESS : EXIT_NO_PARTITION;
+    present(call, known, &files, &found);
+    int exit_code = found.partition ? EXIT_SUCCESS : EXIT_NO_PARTITION;
+    free(found.labels);
+    free(found.sizes);
+    hsbm_names_free(known);
+    hsbm_names_free(found.blocks);
+    hsbm_params_free(found.params);
+    hsbm_params_free(found.given);
+    hsbm_partition_free(found.partition);
+    hsbm_dataset_free(found.dataset);
+    hsbm_io_options_free(files.labels_options);
+    hsbm_options_free(options);
+    return exit_code;
 }
 
 const command CLUSTER = {

@@ -5,7 +5,7 @@
 #include "tool.h"
 
 typedef struct {
-    const hsbm_dataset *dataset;
+    hsbm_dataset *dataset;
     bool by_paper;
     int32_t k;
     hsbm_params *given;        /* NULL without --order */

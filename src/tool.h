@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #include <hsbm/hsbm.h>
+#include <hsbm/inspect.h>
 
 enum {
     EXIT_BAD_INPUT = 1,
@@ -186,6 +187,11 @@ void say_what_was_read(const char *path, const hsbm_dataset *dataset);
 
 /* With commas between the thousands. */
 phrase grouped(int64_t number);
+
+/* The same for a real number, with a decimal if it is small. */
+phrase rounded(double number);
+
+int characters_in(const char *text);
 
 /* Such as "1 vertex" or "2,000 vertices". */
 phrase counted(int64_t number, const char *one, const char *many);

@@ -1,4 +1,6 @@
 /* Making a hypergraph from what a reader has collected. */
+#include <math.h>
+
 #include "io/dataset.h"
 
 enum {
@@ -73,4 +75,31 @@ hsbm_status hsbmi_adopt_pairs(hsbm_context *context, hsbmi_column vertices, hsbm
     hsbmi_free(pins);
     hsbmi_free(weights);
     return status;
+}
+
+double *hsbmi_new_weights(hsbm_context *context, int32_t edge_count)
+{
+    double *weights = hsbmi_alloc(context, edge_count, sizeof *weights);
+    for (int32_t edge = 0; weights && edge < edge_count; edge++) {
+        weights[edge] = NAN;
+    }
+    return weights;
+}
+
+bool hsbmi_fill_weights(double *weights, int32_t edge_count)
+{
+    bool any = false;
+    for (int32_t edge = 0; edge < edge_count; edge++) {
+        weights[edge] = isnan(weights[edge]) ? 1 : weights[edge];
+        any |= weights[edge] != 1;
+    }
+    return any;
+}
+
+hsbm_status hsbmi_fail_weight(const hsbmi_source *source, const hsbmi_rows *rows, int64_t row,
+                              int32_t column, int32_t code)
+{
+    return hsbmi_fail_at(source, hsbmi_find_row(rows, row),
+                         "the weight or value '%s' is not a plain number such as 1234.5",
+                         hsbmi_show_id(&rows->ids[column], code).text);
 }

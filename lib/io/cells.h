@@ -27,16 +27,4 @@ static inline void hsbmi_put_cell(hsbm_output *output, const hsbmi_cell_style *s
     }
 }
 
-/* For names that are written in no order: starts fetching those at `indices` some places on. */
-static inline void hsbmi_prefetch_names(const hsbm_names *names, const int32_t *indices,
-                                        int64_t left)
-{
-    if (left > 32 && names->values) {
-        __builtin_prefetch(&names->values[indices[32]]);
-    } else if (left > 32 && names->strings.starts) {
-        __builtin_prefetch(&names->strings.starts[indices[32]]);
-        __builtin_prefetch(names->strings.bytes + names->strings.starts[indices[16]]);
-    }
-}
-
 #endif

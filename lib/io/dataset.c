@@ -1,6 +1,8 @@
 #include "io/dataset.h"
 
 #include "core/parallel.h"
+#include "io/hif.h"
+#include "io/numbered.h"
 
 enum {
     GRAIN = 1 << 18
@@ -8,7 +10,16 @@ enum {
 
 static hsbm_status read_format(hsbmi_source *source, hsbm_dataset *dataset)
 {
-    return hsbmi_read_separated(source, dataset);
+    switch (hsbmi_choose_format(source->options, source->path)) {
+    case HSBM_FORMAT_HIF:
+        return hsbmi_read_hif(source, dataset);
+    case HSBM_FORMAT_HMETIS:
+        return hsbmi_read_hmetis(source, dataset);
+    case HSBM_FORMAT_MATRIX_MARKET:
+        return hsbmi_read_matrix_market(source, dataset);
+    default:
+        return hsbmi_read_separated(source, dataset);
+    }
 }
 
 typedef struct {
@@ -114,6 +125,7 @@ void hsbm_dataset_free(hsbm_dataset *dataset)
         hsbm_hypergraph_free(dataset->graph);
         hsbm_names_free(dataset->vertices);
         hsbm_names_free(dataset->edges);
+        hsbmi_hif_free(dataset->hif);
         hsbmi_free(dataset);
     }
 }

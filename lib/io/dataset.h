@@ -38,12 +38,24 @@ hsbm_status hsbmi_adopt_rows(hsbmi_source *source, hsbmi_rows *rows, double *wei
 hsbm_status hsbmi_adopt_pairs(hsbm_context *context, hsbmi_column vertices, hsbmi_column edges,
                               double *weights, hsbm_dataset *dataset);
 
+/* Weights that are NaN until they are given, or NULL. Filling makes the rest 1, and tells whether
+ * any weight is not 1. */
+double *hsbmi_new_weights(hsbm_context *context, int32_t edge_count);
+bool hsbmi_fill_weights(double *weights, int32_t edge_count);
+
+/* Fails because the id with that code, in that row and column, is no number. */
+hsbm_status hsbmi_fail_weight(const hsbmi_source *source, const hsbmi_rows *rows, int64_t row,
+                              int32_t column, int32_t code);
+
 /* For each vertex, whether some hyperedge holds it. NULL if memory runs out. */
 bool *hsbmi_mark_members(hsbm_context *context, const hsbm_hypergraph *graph);
 
 /* Says that the format named `format` has no place for weights, if there are any but 1. */
 void hsbmi_notice_lost_weights(const hsbm_dataset *dataset, const char *format,
                                hsbm_output *output);
+
+/* The same for hyperedges with no vertex. Gives their number. */
+int64_t hsbmi_notice_lost_empties(const hsbm_hypergraph *graph, hsbm_output *output);
 
 /* The same for the hyperedges' names, and for all else that a HIF input held. */
 void hsbmi_notice_lost_details(const hsbm_dataset *dataset, bool keeps_edge_names,

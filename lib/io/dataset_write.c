@@ -1,5 +1,6 @@
 /* Choosing a writer, and what the writers share. */
-#include "io/dataset.h"
+#include "io/hif.h"
+#include "io/numbered.h"
 
 bool *hsbmi_mark_members(hsbm_context *context, const hsbm_hypergraph *graph)
 {
@@ -25,10 +26,21 @@ void hsbmi_notice_lost_weights(const hsbm_dataset *dataset, const char *format, 
     }
 }
 
+int64_t hsbmi_notice_lost_empties(const hsbm_hypergraph *graph, hsbm_output *output)
+{
+    int64_t empty = 0;
+    for (int64_t edge = 0; edge < graph->edge_count; edge++) {
+        empty += hsbmi_edge_size(graph, edge) == 0;
+    }
+    hsbmi_notice_count(&output->notices, empty, "empty hyperedge was", "empty hyperedges were",
+                       " left out");
+    return empty;
+}
+
 void hsbmi_notice_lost_details(const hsbm_dataset *dataset, bool keeps_edge_names,
                                hsbm_output *output)
 {
-    if (!keeps_edge_names && (dataset->edges->values || dataset->edges->strings.bytes)) {
+    if (!keeps_edge_names && !hsbmi_names_count_from_one(dataset->edges)) {
         hsbmi_notice(&output->notices, "the hyperedges' names were left out");
     }
     if (dataset->hif) {
@@ -42,6 +54,12 @@ static hsbm_status write_format(const hsbm_dataset *dataset, const hsbm_io_optio
     switch (hsbmi_choose_format(options, output->destination.path)) {
     case HSBM_FORMAT_INCIDENCE:
         return hsbmi_write_incidence(dataset, options, output);
+    case HSBM_FORMAT_HIF:
+        return hsbmi_write_hif(dataset, NULL, output);
+    case HSBM_FORMAT_HMETIS:
+        return hsbmi_write_hmetis(dataset, output);
+    case HSBM_FORMAT_MATRIX_MARKET:
+        return hsbmi_write_matrix_market(dataset, options, output);
     default:
         return hsbmi_write_list(dataset, options, output);
     }

@@ -115,9 +115,7 @@ static hsbm_status collect_weights(const hsbmi_source *source, const hsbmi_rows 
         }
         if (codes[WEIGHT] != known &&
             !hsbmi_decode_real(&rows->ids[WEIGHT], codes[WEIGHT], &weight)) {
-            return hsbmi_fail_at(source, hsbmi_find_row(rows, row),
-                                 "the weight '%s' is not a plain number such as 1234.5",
-                                 hsbmi_show_id(&rows->ids[WEIGHT], codes[WEIGHT]).text);
+            return hsbmi_fail_weight(source, rows, row, WEIGHT, codes[WEIGHT]);
         }
         known = codes[WEIGHT];
         *agree &= isnan(weights[codes[EDGE]]) || weights[codes[EDGE]] == weight;
@@ -129,24 +127,16 @@ static hsbm_status collect_weights(const hsbmi_source *source, const hsbmi_rows 
 static hsbm_status find_weights(const hsbmi_source *source, const hsbmi_rows *rows,
                                 int32_t edge_count, double **found)
 {
-    double *weights = hsbmi_alloc(source->context, edge_count, sizeof *weights);
+    double *weights = hsbmi_new_weights(source->context, edge_count);
     if (!weights) {
         return hsbmi_fail_memory(source->context);
     }
-    for (int32_t edge = 0; edge < edge_count; edge++) {
-        weights[edge] = NAN;
-    }
     bool agree = true;
-    bool any = false;
     hsbm_status status = collect_weights(source, rows, weights, &agree);
-    for (int32_t edge = 0; edge < edge_count; edge++) {
-        weights[edge] = isnan(weights[edge]) ? 1 : weights[edge];
-        any |= weights[edge] != 1;
-    }
     if (!agree) {
         hsbmi_notice(source->notices, "the weights differ inside a hyperedge, and were ignored");
     }
-    if (status == HSBM_OK && agree && any) {
+    if (status == HSBM_OK && agree && hsbmi_fill_weights(weights, edge_count)) {
         *found = weights;
     } else {
         hsbmi_free(weights);

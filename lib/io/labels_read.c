@@ -1,5 +1,5 @@
 /* Label files: a table of vertices and blocks, or one label a line. */
-#include "io/labels.h"
+#include "io/hif.h"
 
 enum {
     BLOCK,
@@ -214,7 +214,8 @@ static hsbm_status read_labels(hsbm_context *context, hsbmi_origin origin,
     hsbmi_rows rows = {0};
     hsbm_status status = hsbmi_source_open(context, origin, options, &made->notices, &source);
     if (status == HSBM_OK) {
-        status = read_table(&source, &rows);
+        bool hif = hsbmi_choose_format(source.options, source.path) == HSBM_FORMAT_HIF;
+        status = hif ? hsbmi_read_hif_labels(&source, &rows) : read_table(&source, &rows);
     }
     status = status == HSBM_OK ? make_labels(&source, &rows, made) : status;
     hsbmi_rows_free(&rows);

@@ -1,5 +1,5 @@
 #include "io/cells.h"
-#include "io/labels.h"
+#include "io/hif.h"
 
 void hsbmi_put_probabilities(hsbm_output *output, const hsbmi_answer *answer, int32_t vertex,
                              char separator)
@@ -117,7 +117,8 @@ hsbm_status hsbm_labels_write(hsbm_context *context, const hsbm_dataset *dataset
         status = answer.probabilities ? HSBM_OK : hsbmi_fail_memory(context);
     }
     if (status == HSBM_OK) {
-        status = write_table(dataset, &answer, options, output);
+        status = format == HSBM_FORMAT_HIF ? hsbmi_write_hif(dataset, &answer, output)
+                                           : write_table(dataset, &answer, options, output);
     }
     hsbmi_free(answer.probabilities);
     return hsbmi_output_end(output, status);

@@ -86,18 +86,17 @@ static void put_edges(const hsbm_dataset *dataset, const hsbmi_cell_style *style
 {
     const hsbm_hypergraph *graph = dataset->graph;
     int64_t pin_count = hsbm_hypergraph_pin_count(graph);
-    int64_t empty = 0;
+
     for (int64_t edge = 0; hsbmi_keep_writing(output, edge, graph->edge_count); edge++) {
         int64_t end = graph->offsets[edge + 1];
-        empty += graph->offsets[edge] == end;
+
         for (int64_t pin = graph->offsets[edge]; pin < end; pin++) {
             hsbmi_prefetch_names(dataset->vertices, graph->pins + pin, pin_count - pin);
             hsbmi_put_cell(output, style, dataset->vertices, graph->pins[pin]);
             hsbmi_put_byte(output, (char)(pin + 1 < end ? style->separator : '\n'));
         }
     }
-    hsbmi_notice_count(&output->notices, empty, "empty hyperedge was", "empty hyperedges were",
-                       " left out");
+    hsbmi_notice_lost_empties(graph, output);
 }
 
 hsbm_status hsbmi_write_list(const hsbm_dataset *dataset, const hsbm_io_options *options,

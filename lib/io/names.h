@@ -26,6 +26,11 @@ static inline bool hsbmi_names_are_integers(const hsbm_names *names)
     return !names->strings.bytes;
 }
 
+static inline bool hsbmi_names_count_from_one(const hsbm_names *names)
+{
+    return hsbmi_names_are_integers(names) && !names->values && names->first == 1;
+}
+
 static inline int64_t hsbmi_name_value(const hsbm_names *names, int32_t index)
 {
     return names->values ? names->values[index] : names->first + index;
@@ -40,6 +45,18 @@ static inline hsbmi_text hsbmi_name_at(const hsbm_names *names, int32_t index,
     }
     return (hsbmi_text){digits,
                         hsbmi_print_integer(digits, hsbmi_name_value(names, index)) - digits};
+}
+
+/* For names that are written in no order: starts fetching those at `indices` some places on. */
+static inline void hsbmi_prefetch_names(const hsbm_names *names, const int32_t *indices,
+                                        int64_t left)
+{
+    if (left > 32 && names->values) {
+        __builtin_prefetch(&names->values[indices[32]]);
+    } else if (left > 32 && names->strings.starts) {
+        __builtin_prefetch(&names->strings.starts[indices[32]]);
+        __builtin_prefetch(names->strings.bytes + names->strings.starts[indices[16]]);
+    }
 }
 
 hsbmi_excerpt hsbmi_show_name(const hsbm_names *names, int32_t index);
