@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 enum {
-    TIMEOUT_SECONDS = 300,
+    TIMEOUT_SECONDS = 60,
     MAX_TEXT_PINS = 64
 };
 
