@@ -2,6 +2,8 @@
 #ifndef CENSUS_H
 #define CENSUS_H
 
+#include <pthread.h>
+
 #include "result.h"
 
 enum {
@@ -44,6 +46,19 @@ int64_t *copy_degrees(const invocation *call, const hsbm_hypergraph *graph);
 int32_t *rank_blocks(const result *found);
 
 census take_census(const invocation *call, const result *found);
+
+/* components.c: counts them while the labels are written, which takes only one thread. */
+
+typedef struct {
+    result *found;
+    hsbm_context *context; /* NULL unless it was started */
+    pthread_t thread;
+    bool on_thread;
+    hsbm_status status;
+} side_count;
+
+void start_counting_components(const invocation *call, side_count *job);
+void finish_counting_components(side_count *job);
 
 /* summary.c */
 void say_summary(const invocation *call, const result *found, const census *facts);

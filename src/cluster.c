@@ -93,7 +93,7 @@ static outputs open_outputs(const invocation *call)
     return files;
 }
 
-static void write_results(const invocation *call, const result *found, const outputs *files)
+static void write_labels_and_plot(const invocation *call, const result *found, const outputs *files)
 {
     begin_writing();
     if (found->partition) {
@@ -110,10 +110,6 @@ static void write_results(const invocation *call, const result *found, const out
         drop_output(files->labels);
         drop_output(files->plot);
     }
-    if (files->report) {
-        write_report(call, found, files->report);
-    }
-    commit_outputs();
 }
 
 static void present(const invocation *call, const hsbm_names *known, const outputs *files,
@@ -124,13 +120,17 @@ static void present(const invocation *call, const hsbm_names *known, const outpu
         count_blocks(call, found);
         found->blocks = name_blocks(call, known, found->k);
     }
+    side_count components = {.found = found};
     if (speaks || files->report) {
-        require(hsbm_hypergraph_count_components(call->context,
-                                                 hsbm_dataset_hypergraph(found->dataset),
-                                                 &found->components, &found->isolated));
+        start_counting_components(call, &components);
     }
     census facts = speaks && found->k > 1 ? take_census(call, found) : (census){0};
-    write_results(call, found, files);
+    write_labels_and_plot(call, found, files);
+    finish_counting_components(&components);
+    if (files->report) {
+        write_report(call, found, files->report);
+    }
+    commit_outputs();
     if (speaks) {
         say_summary(call, found, &facts);
     }

@@ -51,6 +51,11 @@ static void on_signal(int number)
     }
 }
 
+bool stop_is_asked(void)
+{
+    return atomic_load(&console.signal) != 0;
+}
+
 static int32_t on_progress(void *user, const char *stage, double fraction)
 {
     (void)user;
@@ -66,7 +71,7 @@ static int32_t on_progress(void *user, const char *stage, double fraction)
         (void)fprintf(stderr, "\r%-20.20s [%s] %3.0f%% %6.1f s\033[K", stage, bar, 100 * fraction,
                       elapsed);
     }
-    return atomic_load(&console.signal);
+    return stop_is_asked();
 }
 
 void start_console(hsbm_context *context, bool show_progress)
@@ -184,7 +189,7 @@ void begin_writing(void)
 
 void commit_outputs(void)
 {
-    for (int i = 0; i < console.output_count && !atomic_load(&console.signal); i++) {
+    for (int i = 0; i < console.output_count && !stop_is_asked(); i++) {
         require(hsbm_output_commit(console.context, console.outputs[i]));
     }
     erase_bar();

@@ -1,5 +1,5 @@
 /* The C library offers sched_getaffinity only under this name. */
-#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+#define _GNU_SOURCE
 
 #include <sched.h>
 #include <unistd.h>

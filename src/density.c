@@ -16,7 +16,7 @@ enum {
 
 /* From far below chance, through chance, to far above. */
 static const char *const COLOURS[SHADES] = {"#d9b382", "#e3c59f", "#ecd7bb", "#f3e7d6",
-                                            "#f8f2ea", "#f4f6f8", "#c9dcee", "#96bcdd",
+                                            "#f9f3ea", "#ffffff", "#c9dcee", "#96bcdd",
                                             "#5e98c8", "#2f6fab", "#123f73"};
 
 /* A group is a block or, after the first MOST_BLOCKS, all the other vertices. */
@@ -224,7 +224,7 @@ void draw_density(const invocation *call, const result *found, const double *con
     count_ties(start_walk(call, graph, SAMPLE_PINS), map);
     double pins = fmin((double)hsbm_hypergraph_pin_count(graph), SAMPLE_PINS);
     double unit = map->total > 0 ? map->total / pins : 1;
-    double reach = 1;
+    double reach = 2;
     for (int band = 0; band < map->band_count; band++) {
         if (map->borders[band + 1] - map->borders[band] >= 0.25 / map->band_count) {
             reach = fmax(reach, round(excess(map, band, band, unit)));

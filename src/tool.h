@@ -119,6 +119,7 @@ int32_t usable_cores(void);
 /* Handles signals, and with `show_progress` draws a bar if standard error is a terminal. */
 void start_console(hsbm_context *context, bool show_progress);
 
+bool stop_is_asked(void);
 void erase_bar(void);
 
 /* Writes to standard error, over any progress bar. */

@@ -33,6 +33,7 @@ static bool has_fragile_end(hsbmi_text text)
     case ' ':
     case '%':
     case '/':
+    case '`':
     case '{':
     case 0xC2:
     case 0xEF:

@@ -40,7 +40,7 @@ int64_t hsbmi_notice_lost_empties(const hsbm_hypergraph *graph, hsbm_output *out
 void hsbmi_notice_lost_details(const hsbm_dataset *dataset, bool keeps_edge_names,
                                hsbm_output *output)
 {
-    if (!keeps_edge_names && !hsbmi_names_count_from_one(dataset->edges)) {
+    if (!keeps_edge_names && !hsbmi_names_count_from(dataset->edges, 1)) {
         hsbmi_notice(&output->notices, "the hyperedges' names were left out");
     }
     if (dataset->hif) {

@@ -54,20 +54,25 @@ hsbm_status hsbmi_dictionary_add(hsbm_context *context, hsbmi_dictionary *dictio
 
 void hsbmi_dictionary_free(hsbmi_dictionary *dictionary);
 
+/* GCC drops a call to a function that only prefetches, unless it is inlined first. */
+#define HSBMI_PREFETCHER static inline __attribute__((always_inline)) void
+
 /* A search misses the cache twice. Call these in turn, each some searches ahead. */
-static inline void hsbmi_prefetch_slot(const hsbmi_dictionary *dictionary, uint32_t hash)
+HSBMI_PREFETCHER hsbmi_prefetch_slot(const hsbmi_dictionary *dictionary, uint32_t hash)
 {
     if (dictionary->slots) {
         __builtin_prefetch(&dictionary->slots[hash & dictionary->mask]);
     }
 }
 
-static inline void hsbmi_prefetch_string(const hsbmi_dictionary *dictionary, uint32_t hash)
+HSBMI_PREFETCHER hsbmi_prefetch_string(const hsbmi_dictionary *dictionary, uint32_t hash)
 {
     if (dictionary->slots) {
         const hsbmi_slot *slot = &dictionary->slots[hash & dictionary->mask];
         const hsbmi_slot *next = &dictionary->slots[(hash + 1) & dictionary->mask];
-        __builtin_prefetch(dictionary->strings.bytes + (slot->hash == hash ? slot : next)->start);
+        const hsbmi_slot *likely = slot->hash == hash ? slot : next;
+        __builtin_prefetch(dictionary->strings.bytes + likely->start);
+        __builtin_prefetch(dictionary->strings.bytes + likely->start + likely->length);
     }
 }
 

@@ -45,6 +45,15 @@ static const char *line_end(const hsbmi_cursor *cursor, const char *at)
     return memchr(at, '\n', (size_t)(cursor->end - at));
 }
 
+hsbmi_cursor hsbmi_cursor_over(const hsbmi_source *source, hsbmi_dialect dialect)
+{
+    hsbmi_cursor cursor = {.at = source->begin, .end = source->end, .dialect = dialect};
+    if (memcmp(cursor.at, "sep=", 4) == 0 && strcspn(cursor.at, "\r\n") == strlen("sep=;")) {
+        cursor.at = line_end(&cursor, cursor.at) + 1;
+    }
+    return cursor;
+}
+
 static bool holds_nothing(const char *at, char separator)
 {
     while (*at != '\n' && (*at == separator || (at[0] == '"' && at[1] == '"'))) {
@@ -56,7 +65,7 @@ static bool holds_nothing(const char *at, char separator)
 bool hsbmi_start_row(hsbmi_cursor *cursor)
 {
     const char *at = skip_blanks(cursor->at, cursor->dialect.separator);
-    bool comment = *at == '%' || (at[0] == '/' && at[1] == '/' && at[2] == ' ') ||
+    bool comment = *at == '%' || memcmp(at, "// ", 3) == 0 || memcmp(at, "```", 3) == 0 ||
                    (*at == '#' && (!cursor->dialect.hash_names || (uint8_t)at[1] <= ' '));
     if (comment || holds_nothing(at, cursor->dialect.separator)) {
         cursor->comments += comment;

@@ -33,10 +33,8 @@ typedef struct {
     int64_t comments;
 } hsbmi_cursor;
 
-static inline hsbmi_cursor hsbmi_cursor_over(const hsbmi_source *source, hsbmi_dialect dialect)
-{
-    return (hsbmi_cursor){.at = source->begin, .end = source->end, .dialect = dialect};
-}
+/* Starts below a first line such as sep=; with which spreadsheets state the separator. */
+hsbmi_cursor hsbmi_cursor_over(const hsbmi_source *source, hsbmi_dialect dialect);
 
 /* Passes one line if it is a comment or holds only blanks and separators, else starts its row. */
 bool hsbmi_start_row(hsbmi_cursor *cursor);

@@ -9,6 +9,13 @@ enum {
     LONG_HEAD = 1 << 20
 };
 
+bool hsbmi_marks_a_gap(const char *text, int64_t length)
+{
+    return hsbmi_is_word(text, length, "NA") || hsbmi_is_word(text, length, "NaN") ||
+           hsbmi_is_word(text, length, "N/A") || hsbmi_is_word(text, length, "#N/A") ||
+           hsbmi_is_word(text, length, "NULL");
+}
+
 static void measure_row(hsbmi_cursor *cursor, hsbmi_head_row *row)
 {
     *row = (hsbmi_head_row){.inside = *cursor};
@@ -17,7 +24,10 @@ static void measure_row(hsbmi_cursor *cursor, hsbmi_head_row *row)
         int64_t value = 0;
         row->width = field.length > 0 ? number + 1 : row->width;
         row->filled += field.length > 0;
-        row->integers += hsbmi_parse_whole(field.text, field.length, &value);
+        bool integer = hsbmi_parse_whole(field.text, field.length, &value) ||
+                       hsbmi_marks_a_gap(field.text, field.length);
+        row->integers += integer;
+        row->starts_with_integer |= integer && number == 0;
     }
     row->after = *cursor;
 }
@@ -51,10 +61,17 @@ hsbmi_field hsbmi_head_field(const hsbmi_head_row *row, int64_t number)
     return (hsbmi_field){"", 0, false};
 }
 
+/* Where spaces separate, "2024 sales" is a title. Elsewhere "17,x" is a row with a slip. */
+static bool may_be_title(const hsbmi_head_row *row)
+{
+    return 2 * row->integers <= row->filled &&
+           (!row->starts_with_integer || row->inside.dialect.separator == ' ');
+}
+
 int32_t hsbmi_count_titles(const hsbmi_head *head)
 {
     int32_t titles = 0;
-    while (titles < head->count && 2 * head->rows[titles].integers <= head->rows[titles].filled) {
+    while (titles < head->count && may_be_title(&head->rows[titles])) {
         titles++;
     }
     for (int32_t i = titles; i < head->count; i++) {

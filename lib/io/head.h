@@ -10,6 +10,7 @@ enum {
 
 typedef struct {
     hsbmi_cursor inside, after;
+    bool starts_with_integer;
     int64_t width;            /* up to its last field that is not empty */
     int64_t filled, integers; /* how many of its fields are so */
 } hsbmi_head_row;
@@ -21,6 +22,9 @@ typedef struct {
 } hsbmi_head;
 
 void hsbmi_read_head(const hsbmi_source *source, hsbmi_dialect dialect, hsbmi_head *head);
+
+/* True for NA, NaN and the like. */
+bool hsbmi_marks_a_gap(const char *text, int64_t length);
 
 /* The cursor after the first `count` rows. */
 hsbmi_cursor hsbmi_head_skip(const hsbmi_head *head, int32_t count);

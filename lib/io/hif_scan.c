@@ -25,9 +25,22 @@ static const record_kind EDGES = {"edges", "an edge", BIT(EDGE), BIT(WEIGHT) | B
 static const record_kind INCIDENCES = {"incidences", "an incidence", BIT(NODE) | BIT(EDGE),
                                        BIT(WEIGHT) | BIT(DIRECTION) | BIT(ATTRS)};
 
+enum {
+    BATCH = 32
+};
+
+/* A name whose code is still to go into pairs[place]. */
+typedef struct {
+    hsbmi_text text;
+    int64_t place;
+    uint32_t hash;
+} late_name;
+
 typedef struct {
     hsbmi_json json;
     hsbmi_hif_records *records;
+    late_name late[BATCH + 1]; /* looked up together, so that their cache misses overlap */
+    int32_t late_count;
     bool directed, weighs_nodes, weighs_incidences;
 } scan;
 
@@ -106,6 +119,44 @@ static void scan_attrs(scan *job, const record_kind *kind, record *found)
     }
 }
 
+static hsbmi_ids *ids_at(hsbmi_hif_records *records, int64_t place)
+{
+    return place % 2 == NODE ? &records->vertex_ids : &records->edge_ids;
+}
+
+static void encode_late_names(scan *job)
+{
+    hsbmi_json *json = &job->json;
+    late_name *end = job->late + job->late_count;
+    for (late_name *name = job->late; name < end; name++) {
+        hsbmi_prefetch_string(&ids_at(job->records, name->place)->dictionary, name->hash);
+    }
+    for (late_name *name = job->late; json->status == HSBM_OK && name < end; name++) {
+        json->status =
+            hsbmi_encode_name(json->source, name->text.text, ids_at(job->records, name->place),
+                              name->text, name->hash, &job->records->pairs[name->place]);
+    }
+    job->late_count = 0;
+}
+
+static void scan_id(scan *job, field which, hsbmi_json_value value, record *found)
+{
+    int64_t place = 2 * job->records->pair_count + which;
+    hsbmi_ids *ids = ids_at(job->records, place);
+    bool lasts = value.kind == HSBMI_JSON_STRING && value.text.text == value.begin + 1;
+    if (lasts && !hsbmi_is_small(ids, value.text, &found->codes[which])) {
+        uint32_t hash = hsbmi_hash(&ids->dictionary, value.text);
+        hsbmi_prefetch_slot(&ids->dictionary, hash);
+        job->late[job->late_count++] = (late_name){value.text, place, hash};
+        found->spellings[which] = HSBMI_HIF_STRING;
+        return;
+    }
+    found->spellings[which] = encode_id(&job->json, value, ids, &found->codes[which]);
+    if (!found->spellings[which]) {
+        fail_value(&job->json, value, which == NODE ? "node" : "edge", "a string or an integer");
+    }
+}
+
 static void scan_value(scan *job, field which, record *found)
 {
     hsbmi_json *json = &job->json;
@@ -121,11 +172,7 @@ static void scan_value(scan *job, field which, record *found)
             fail_value(json, value, "direction", "\"head\" or \"tail\"");
         }
     } else {
-        hsbmi_ids *ids = which == NODE ? &job->records->vertex_ids : &job->records->edge_ids;
-        found->spellings[which] = encode_id(json, value, ids, &found->codes[which]);
-        if (!found->spellings[which]) {
-            fail_value(json, value, which == NODE ? "node" : "edge", "a string or an integer");
-        }
+        scan_id(job, which, value, found);
     }
 }
 
@@ -137,8 +184,8 @@ static void scan_record(scan *job, const record_kind *kind, record *found)
     for (hsbmi_json_value key; hsbmi_json_next_member(json, &key);) {
         field which = field_of(key);
         if (!(BIT(which) & (kind->required | kind->optional) & ~found->seen)) {
-            hsbmi_json_fail(json, key.begin, "HIF allows %s no %sfield \"%s\"", kind->one,
-                            found->seen & BIT(which) ? "second " : "",
+            hsbmi_json_fail(json, key.begin, "%s has %s field \"%s\", which HIF does not allow",
+                            kind->one, found->seen & BIT(which) ? "a second" : "the",
                             hsbmi_show(key.text.text, key.text.length).text);
         } else if (which == ATTRS) {
             scan_attrs(job, kind, found);
@@ -209,10 +256,14 @@ static void scan_records(scan *job, const record_kind *kind)
         if (json->status == HSBM_OK) {
             keep_record(job, kind, &found);
         }
+        if (job->late_count >= BATCH) {
+            encode_late_names(job);
+        }
         if (json->status == HSBM_OK && job->records->pair_count % 1024 == 0) {
             json->status = hsbmi_source_progress(json->source, end);
         }
     }
+    encode_late_names(job);
     if (kind == &NODES) {
         job->records->nodes_end = end;
     }
@@ -252,9 +303,9 @@ static void scan_document(scan *job)
             which++;
         }
         if (which == 5 || seen & BIT(which)) {
-            hsbmi_json_fail(json, key.begin, "HIF allows no %sfield \"%s\" at the top level",
-                            which == 5 ? "" : "second ",
-                            hsbmi_show(key.text.text, key.text.length).text);
+            hsbmi_json_fail(
+                json, key.begin, "the document has %s field \"%s\", which HIF does not allow",
+                which == 5 ? "the" : "a second", hsbmi_show(key.text.text, key.text.length).text);
         } else if (which < 3) {
             scan_records(job, kinds[which]);
         } else if (which == 3) {

@@ -30,6 +30,10 @@ hsbm_status hsbmi_encode_name(const hsbmi_source *source, const char *at, hsbmi_
         return hsbmi_fail_limit(source, at, "a name is over the limit of %d bytes",
                                 HSBMI_LONGEST_NAME);
     }
+    if (memchr(text.text, '\0', (size_t)text.length)) {
+        return hsbmi_fail_at(source, at, "the name '%s' holds a NUL",
+                             hsbmi_show(text.text, text.length).text);
+    }
     if (!hsbmi_is_utf8(text)) {
         return hsbmi_fail_at(source, at, "'%s' is not UTF-8 text; save the file as UTF-8",
                              hsbmi_show(text.text, text.length).text);

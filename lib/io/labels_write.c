@@ -1,6 +1,10 @@
 #include "io/cells.h"
 #include "io/hif.h"
 
+enum {
+    RUN_ROWS = 128
+};
+
 void hsbmi_put_probabilities(hsbm_output *output, const hsbmi_answer *answer, int32_t vertex,
                              char separator)
 {
@@ -43,31 +47,78 @@ static hsbm_status put_header(const hsbmi_answer *answer, const hsbmi_cell_style
     return HSBM_OK;
 }
 
-static hsbm_status write_table(const hsbm_dataset *dataset, const hsbmi_answer *answer,
+static void put_row(const hsbm_names *vertices, const hsbmi_answer *answer,
+                    const hsbmi_cell_style *style, int32_t vertex, hsbm_output *output)
+{
+    const hsbm_partition *partition = answer->partition;
+    int32_t label = partition->labels[vertex];
+    hsbmi_put_cell(output, style, vertices, vertex);
+    hsbmi_put_byte(output, style->separator);
+    if (label != HSBM_UNASSIGNED) {
+        hsbmi_put_cell(output, style, answer->blocks, label);
+    }
+    hsbmi_put_byte(output, style->separator);
+    if (label != HSBM_UNASSIGNED && partition->probabilities) {
+        hsbmi_put_probability(output, hsbmi_confidence(partition, vertex));
+    }
+    if (answer->probabilities) {
+        hsbmi_put_byte(output, style->separator);
+        hsbmi_put_probabilities(output, answer, vertex, style->separator);
+    }
+    hsbmi_put_byte(output, '\n');
+}
+
+/* The main path: a run of rows that are all numbers and labelled, a column at a time, so that the
+ * processor works on many rows' digits at once. Gives where it stopped. */
+static int32_t put_number_rows(const hsbm_names *vertices, const hsbm_partition *partition,
+                               char separator, int32_t first, hsbm_output *output)
+{
+    int32_t count =
+        partition->vertex_count - first < RUN_ROWS ? partition->vertex_count - first : RUN_ROWS;
+    const int32_t *labels = partition->labels + first;
+    uint64_t ids[RUN_ROWS];
+    char confidences[RUN_ROWS][8];
+    for (int32_t i = 0; i < count; i++) {
+        uint64_t id = (uint64_t)hsbmi_name_value(vertices, first + i);
+        count = id < HSBMI_SHORT_LIMIT && labels[i] != HSBM_UNASSIGNED ? count : i;
+        ids[i] = hsbmi_spread_digits((uint32_t)id);
+    }
+    for (int32_t i = 0; i < count; i++) {
+        hsbmi_print_probability(confidences[i], hsbmi_confidence(partition, first + i));
+    }
+    char *at = hsbmi_room(output, (int64_t)count * 2 * HSBMI_NUMBER_SIZE);
+    for (int32_t i = 0; i < count; i++) {
+        at = hsbmi_print_digits(at, ids[i]);
+        *at++ = separator;
+        at = partition->k <= 10 ? hsbmi_store_word(at, '0' + (uint64_t)labels[i], 1)
+                                : hsbmi_print_integer(at, labels[i]);
+        *at++ = separator;
+        at = (char *)memcpy(at, confidences[i], 8) + 8;
+        *at++ = '\n';
+    }
+    output->at = at;
+    return first + count;
+}
+
+static hsbm_status write_table(const hsbm_names *vertices, const hsbmi_answer *answer,
                                const hsbm_io_options *options, hsbm_output *output)
 {
     const hsbm_partition *partition = answer->partition;
+    const hsbm_names *blocks = answer->blocks;
     hsbmi_cell_style style = hsbmi_choose_cell_style(options, output, '\t', true);
-    hsbm_status status = hsbmi_output_end(output, put_header(answer, &style, output));
-    for (int32_t vertex = 0; hsbmi_keep_writing(output, vertex, partition->vertex_count);
-         vertex++) {
-        int32_t label = partition->labels[vertex];
-        hsbmi_put_cell(output, &style, dataset->vertices, vertex);
-        hsbmi_put_byte(output, style.separator);
-        if (label != HSBM_UNASSIGNED) {
-            hsbmi_put_cell(output, &style, answer->blocks, label);
+    hsbmi_output_end(output, put_header(answer, &style, output));
+    bool numbers = hsbmi_names_are_integers(vertices) && hsbmi_names_count_from(blocks, 0) &&
+                   partition->probabilities && !answer->probabilities;
+    for (int32_t vertex = 0; hsbmi_keep_writing(output, vertex, partition->vertex_count);) {
+        int32_t next = numbers
+                           ? put_number_rows(vertices, partition, style.separator, vertex, output)
+                           : vertex;
+        if (next == vertex) {
+            put_row(vertices, answer, &style, next++, output);
         }
-        hsbmi_put_byte(output, style.separator);
-        if (label != HSBM_UNASSIGNED && partition->probabilities) {
-            hsbmi_put_probability(output, hsbmi_confidence(partition, vertex));
-        }
-        if (answer->probabilities) {
-            hsbmi_put_byte(output, style.separator);
-            hsbmi_put_probabilities(output, answer, vertex, style.separator);
-        }
-        hsbmi_put_byte(output, '\n');
+        vertex = next;
     }
-    return status;
+    return output->status;
 }
 
 static hsbm_status check_answer(hsbm_context *context, const hsbm_dataset *dataset,
@@ -117,8 +168,9 @@ hsbm_status hsbm_labels_write(hsbm_context *context, const hsbm_dataset *dataset
         status = answer.probabilities ? HSBM_OK : hsbmi_fail_memory(context);
     }
     if (status == HSBM_OK) {
-        status = format == HSBM_FORMAT_HIF ? hsbmi_write_hif(dataset, &answer, output)
-                                           : write_table(dataset, &answer, options, output);
+        status = format == HSBM_FORMAT_HIF
+                     ? hsbmi_write_hif(dataset, &answer, output)
+                     : write_table(dataset->vertices, &answer, options, output);
     }
     hsbmi_free(answer.probabilities);
     return hsbmi_output_end(output, status);

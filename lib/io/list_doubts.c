@@ -216,6 +216,10 @@ hsbm_status hsbmi_doubt_names(const hsbmi_source *source, const hsbmi_rows *rows
         hsbmi_text text = hsbmi_string_at(&vertices->strings, i);
         int64_t value = 0;
         words += !hsbmi_parse_whole(text.text, text.length, &value);
+        if (text.length <= 4 && hsbmi_marks_a_gap(text.text, text.length)) {
+            hsbmi_notice(source->notices, "'%.*s' was read as a vertex's name, not as a gap",
+                         (int)text.length, text.text);
+        }
     }
     hsbmi_cursor cursor = rows->start;
     hsbmi_field name = first_name(&cursor);
@@ -227,6 +231,12 @@ hsbm_status hsbmi_doubt_names(const hsbmi_source *source, const hsbmi_rows *rows
                              "separator and no brackets, or quote it if it is a name",
                              hsbmi_show(name.text, name.length).text,
                              hsbmi_separator_name(cursor.dialect.separator));
+    }
+    if (rare && !quoted && hsbmi_marks_a_gap(name.text, name.length)) {
+        return hsbmi_fail_at(
+            source, cursor.row,
+            "'%s' stands among numbers; leave a gap empty, or quote it if it is a name",
+            hsbmi_show(name.text, name.length).text);
     }
     if (rare) {
         hsbmi_notice(source->notices,

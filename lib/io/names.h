@@ -26,9 +26,9 @@ static inline bool hsbmi_names_are_integers(const hsbm_names *names)
     return !names->strings.bytes;
 }
 
-static inline bool hsbmi_names_count_from_one(const hsbm_names *names)
+static inline bool hsbmi_names_count_from(const hsbm_names *names, int64_t first)
 {
-    return hsbmi_names_are_integers(names) && !names->values && names->first == 1;
+    return hsbmi_names_are_integers(names) && !names->values && names->first == first;
 }
 
 static inline int64_t hsbmi_name_value(const hsbm_names *names, int32_t index)
@@ -48,8 +48,7 @@ static inline hsbmi_text hsbmi_name_at(const hsbm_names *names, int32_t index,
 }
 
 /* For names that are written in no order: starts fetching those at `indices` some places on. */
-static inline void hsbmi_prefetch_names(const hsbm_names *names, const int32_t *indices,
-                                        int64_t left)
+HSBMI_PREFETCHER hsbmi_prefetch_names(const hsbm_names *names, const int32_t *indices, int64_t left)
 {
     if (left > 32 && names->values) {
         __builtin_prefetch(&names->values[indices[32]]);

@@ -31,8 +31,23 @@ bool hsbmi_parse_integer(const char *text, int64_t length, int64_t *value)
 
 bool hsbmi_parse_whole(const char *text, int64_t length, int64_t *value)
 {
-    bool has_point = length > 2 && text[length - 2] == '.' && text[length - 1] == '0';
-    return hsbmi_parse_integer(text, has_point ? length - 2 : length, value);
+    if (hsbmi_parse_integer(text, length, value)) {
+        return true;
+    }
+    if (length < 3 || !(hsbmi_is_digit(text[0]) || text[0] == '-')) {
+        return false;
+    }
+    if (text[length - 2] == '.' && text[length - 1] == '0') {
+        return hsbmi_parse_integer(text, length - 2, value);
+    }
+    /* From twelve digits on, a spreadsheet's exponent form has lost some of them. */
+    double real = 0;
+    if (length < 5 || text[length - 3] != '+' || !hsbmi_parse_real(text, length, &real) ||
+        fabs(real) >= 1e11 || real != floor(real)) {
+        return false;
+    }
+    *value = (int64_t)real;
+    return true;
 }
 
 /* Gives the host's locale, for leave_c_locale. */

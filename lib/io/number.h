@@ -11,6 +11,11 @@ enum {
     HSBMI_NUMBER_SIZE = 32
 };
 
+/* Integers below it have at most eight digits, which one word holds. */
+enum {
+    HSBMI_SHORT_LIMIT = 100000000
+};
+
 #define HSBMI_EVERY_BYTE(byte) (UINT64_C(0x0101010101010101) * (uint8_t)(byte))
 
 /* Eight bytes at once, the first of them lowest. */
@@ -68,7 +73,7 @@ static inline uint64_t hsbmi_spread_digits(uint32_t value)
 /* True only for the one spelling that prints back the same: no plus, no leading zero, no -0. */
 bool hsbmi_parse_integer(const char *text, int64_t length, int64_t *value);
 
-/* Also takes 7.0, as data frames write the integers of a column that has gaps. */
+/* Also takes 7.0 and 1e+05, as pandas, NumPy and R write some integers. */
 bool hsbmi_parse_whole(const char *text, int64_t length, int64_t *value);
 
 /* A finite decimal number. A comma may stand for the point, unless it could mark thousands. */
@@ -78,20 +83,24 @@ bool hsbmi_parse_real(const char *text, int64_t length, double *value);
 char *hsbmi_print_long_integer(char *at, int64_t value);
 char *hsbmi_print_real(char *at, double value);
 
-static inline char *hsbmi_print_integer(char *at, int64_t value)
+/* Prints what hsbmi_spread_digits gave, without its leading zeros. */
+static inline char *hsbmi_print_digits(char *at, uint64_t digits)
 {
-    if ((uint64_t)value >= 100000000) {
-        return hsbmi_print_long_integer(at, value);
-    }
-    uint64_t digits = hsbmi_spread_digits((uint32_t)value);
     int zeros = __builtin_ctzll(digits | UINT64_C(1) << 56) >> 3;
     return hsbmi_store_word(at, (digits | HSBMI_EVERY_BYTE('0')) >> 8 * zeros, 8 - zeros);
+}
+
+static inline char *hsbmi_print_integer(char *at, int64_t value)
+{
+    return (uint64_t)value < HSBMI_SHORT_LIMIT
+               ? hsbmi_print_digits(at, hsbmi_spread_digits((uint32_t)value))
+               : hsbmi_print_long_integer(at, value);
 }
 
 /* A value in [0, 1], to six places. */
 static inline char *hsbmi_print_probability(char *at, double value)
 {
-    double millionths = value > 0 ? (value < 1 ? value : 1) * 1e6 + 0.5 : 0;
+    double millionths = value >= 0 && value < 2 ? value * 1e6 + 0.5 : 0;
     uint64_t digits = hsbmi_spread_digits((uint32_t)millionths) | HSBMI_EVERY_BYTE('0');
     return hsbmi_store_word(at, (digits >> 16 << 16) | '.' << 8 | (digits >> 8 & 0xFF), 8);
 }

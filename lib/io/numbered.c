@@ -117,7 +117,7 @@ hsbm_status hsbmi_name_numbered(const hsbmi_source *source, int64_t vertex_count
 hsbm_status hsbmi_write_names_beside(const hsbm_dataset *dataset, hsbm_output *output)
 {
     const hsbm_names *names = dataset->vertices;
-    bool needed = !hsbmi_names_count_from_one(names);
+    bool needed = !hsbmi_names_count_from(names, 1);
     char path[PATH_MAX];
     if (output->destination.kind != HSBMI_TO_FILE || output->companion ||
         !path_beside(output->destination.path, path)) {

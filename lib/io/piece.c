@@ -86,11 +86,28 @@ static inline void take_field(const hsbmi_rows *rows, hsbmi_piece *piece, hsbmi_
     }
 }
 
+/* Spares a short number the search for blanks, quotes and comments. */
+static inline bool next_field(hsbmi_cursor *cursor, hsbmi_field *field)
+{
+    if (!cursor->in_row) {
+        return false;
+    }
+    const char *at = cursor->at;
+    int length = hsbmi_count_digits(at);
+    if (length == 0 || (at[length] != cursor->dialect.separator && at[length] != '\n')) {
+        return hsbmi_next_field(cursor, field);
+    }
+    *field = (hsbmi_field){at, length, false};
+    cursor->in_row = at[length] != '\n';
+    cursor->at = at + length + 1;
+    return true;
+}
+
 static uint32_t scan_list_row(const hsbmi_rows *rows, hsbmi_piece *piece)
 {
     uint32_t count = piece->code_count;
     hsbmi_field field;
-    while (hsbmi_next_field(&piece->cursor, &field)) {
+    while (next_field(&piece->cursor, &field)) {
         if (field.length > 0) {
             take_field(rows, piece, field, 0, count++);
         }
@@ -104,7 +121,7 @@ static uint32_t scan_table_row(const hsbmi_rows *rows, hsbmi_piece *piece)
         piece->codes[piece->code_count + column] = HSBMI_NO_ID;
     }
     hsbmi_field field;
-    for (int64_t number = 0; hsbmi_next_field(&piece->cursor, &field); number++) {
+    for (int64_t number = 0; next_field(&piece->cursor, &field); number++) {
         if (field.length > 0 && number >= rows->field_limit) {
             piece->cursor.fault = HSBMI_FAULT_EXTRA_FIELD;
         }
