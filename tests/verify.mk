@@ -56,14 +56,12 @@ thread-check:
 	OPENBLAS_NUM_THREADS=1 CK_TIMEOUT_MULTIPLIER=20 $(MAKE) BUILD=$(BUILD)/thread CC=clang \
 	    CFLAGS='-O2 -g -fsanitize=thread' check ONLY='test_guest test_parallel test_hypergraph'
 
-# The loader's path picks each of Debian's variants, and the system's choice stays as it is. The
-# serial one takes no locks, so it can't serve contexts that run at once.
-AT_ONCE := eight_contexts_on_one_hypergraph_equal_the_serial_results
+# The loader's path picks each of Debian's variants, and the system's choice stays as it is.
 blas-check: $(BUILD)/tests/host/test_guest
 	set -e; for variant in pthread openmp serial; do \
 	    folder=/usr/lib/$$($(CC) -print-multiarch)/openblas-$$variant; \
 	    LD_LIBRARY_PATH=$$folder ldd $< | grep $$folder/libopenblas; \
-	    CK_EXCLUDE_TAGS=$$([ $$variant != serial ] || echo $(AT_ONCE)) LD_LIBRARY_PATH=$$folder $<; \
+	    LD_LIBRARY_PATH=$$folder $<; \
 	done
 
 coverage:

@@ -12,7 +12,6 @@ Suite *fixture_suite(const char *name, const TTest *const *tests)
     Suite *suite = suite_create(name);
     for (; *tests; tests++) {
         TCase *one = tcase_create((*tests)->name);
-        tcase_set_tags(one, (*tests)->name);
         tcase_set_timeout(one, TIMEOUT_SECONDS);
         tcase_add_test(one, *tests);
         suite_add_tcase(suite, one);

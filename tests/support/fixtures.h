@@ -20,7 +20,7 @@
                       hsbm_context_message(context), words);                                       \
     } while (0)
 
-/* A suite of `tests`, which ends with NULL. CK_RUN_CASE and CK_EXCLUDE_TAGS take their names. */
+/* A suite of `tests`, which ends with NULL. CK_RUN_CASE picks one by its name. */
 Suite *fixture_suite(const char *name, const TTest *const *tests);
 
 hsbm_context *fixture_context(int32_t threads);
