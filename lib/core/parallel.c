@@ -6,10 +6,20 @@
 
 #include "core/context.h"
 
-/* Loops follow each other within microseconds, and a sleeping worker takes far longer to wake. */
+/* Loops follow each other within microseconds. A sleeping worker takes far longer to wake, and one
+ * that yields on a busy machine loses a whole time slice, so a thread first spins for a moment. */
 enum {
-    YIELDS_BEFORE_SLEEP = 2000
+    SPINS = 1 << 14
 };
+
+static void relax(void)
+{
+#if defined(__x86_64__)
+    __builtin_ia32_pause();
+#elif defined(__aarch64__)
+    __asm__ volatile("isb");
+#endif
+}
 
 typedef struct {
     struct hsbmi_pool *pool;
@@ -59,8 +69,8 @@ static void *work(void *argument)
     pool *team = self->pool;
     while (!atomic_load(&team->stopping)) {
         drain(team, self->number);
-        for (int i = 0; i < YIELDS_BEFORE_SLEEP && is_idle(team); i++) {
-            sched_yield();
+        for (int i = 0; i < SPINS && is_idle(team); i++) {
+            relax();
         }
         if (is_idle(team)) {
             pthread_mutex_lock(&team->lock);
@@ -149,8 +159,12 @@ void hsbmi_parallel(hsbm_context *context, int64_t count, int64_t grain, hsbmi_t
     atomic_store(&team->unclaimed, tasks);
     wake_workers(team);
     drain(team, 0);
-    while (atomic_load(&team->unfinished) > 0) {
-        sched_yield();
+    for (int spins = 0; atomic_load(&team->unfinished) > 0; spins += spins < SPINS) {
+        if (spins < SPINS) {
+            relax();
+        } else {
+            sched_yield();
+        }
     }
     if (context->depth == 0) {
         hsbmi_pool_stop(context);

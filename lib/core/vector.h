@@ -21,6 +21,7 @@
 
 typedef float floats __attribute__((vector_size(32)));
 typedef int32_t ints __attribute__((vector_size(32)));
+typedef uint32_t unsigned_ints __attribute__((vector_size(32)));
 typedef int16_t shorts __attribute__((vector_size(16)));
 
 INLINE floats splat(float value)
@@ -58,6 +59,11 @@ INLINE floats larger(floats a, floats b)
     return _mm256_max_ps(a, b);
 }
 
+INLINE floats smaller(floats a, floats b)
+{
+    return _mm256_min_ps(a, b);
+}
+
 INLINE floats load_shorts(const int16_t *from)
 {
     return _mm256_cvtepi32_ps(_mm256_cvtepi16_epi32(_mm_loadu_si128((const void *)from)));
@@ -65,7 +71,7 @@ INLINE floats load_shorts(const int16_t *from)
 
 INLINE floats store_shorts(int16_t *to, floats value)
 {
-    __m256i whole = _mm256_cvtps_epi32(_mm256_min_ps(larger(value, splat(-32767)), splat(32767)));
+    __m256i whole = _mm256_cvtps_epi32(smaller(larger(value, splat(-32767)), splat(32767)));
     _mm_storeu_si128((void *)to, _mm_packs_epi32(_mm256_castsi256_si128(whole),
                                                  _mm256_extracti128_si256(whole, 1)));
     return _mm256_cvtepi32_ps(whole);
@@ -84,6 +90,11 @@ INLINE floats larger(floats a, floats b)
     return (floats)((first & (ints)a) | (~first & (ints)b));
 }
 
+INLINE floats smaller(floats a, floats b)
+{
+    return -larger(-a, -b);
+}
+
 INLINE floats load_shorts(const int16_t *from)
 {
     shorts value;
@@ -94,7 +105,7 @@ INLINE floats load_shorts(const int16_t *from)
 /* Rounds to nearest, saturates, and gives what it stored. */
 INLINE floats store_shorts(int16_t *to, floats value)
 {
-    value = -larger(-larger(value, splat(-32767)), splat(-32767));
+    value = smaller(larger(value, splat(-32767)), splat(32767));
     ints whole = (ints)(value + 0x1.8p23F) - 0x4B400000;
     shorts narrow = __builtin_convertvector(whole, shorts);
     memcpy(to, &narrow, sizeof narrow);
@@ -157,7 +168,7 @@ INLINE floats power_of_two(floats x)
     floats shifted = x + 0x1.8p23F;
     floats f = x - (shifted - 0x1.8p23F);
     floats series = 1 + f * (0.69312419F + f * (0.24024099F + f * (0.05590643F + f * 0.00958285F)));
-    return (floats)((ints)series + ((ints)shifted - 0x4B400000) * (1 << 23));
+    return (floats)((ints)series + (ints)((unsigned_ints)shifted << 23));
 }
 
 /* log2 of a positive normal x, to 2e-5, and exactly 0 at 1. */

@@ -1,6 +1,42 @@
 /* Belief propagation linearised about ignorance: the non-backtracking operator. */
 #include "infer/kernels.h"
-#include "infer/pack_kernel.h"
+#include "infer/tile_kernel.h"
+
+/* Works on the vector at `lane` of each slot. Gives the weighted products of pairs of members. */
+INLINE floats amplify_tile(const hsbmi_amplify_job *job, const tile *at, int32_t lane, floats gain,
+                           float *heard, int32_t width)
+{
+    floats weights[HSBMI_TILE_SLOTS / 2];
+    floats sums[HSBMI_TILE_SLOTS / 2];
+    floats centre = load(job->centres + lane);
+    floats limit = load(job->limits + lane);
+    floats products = splat(0);
+    for (int32_t pack = 0, slot = 0; pack < at->packs; pack++) {
+        floats weight = weights[pack] = pack_weight(at, pack, width);
+        floats sum = splat(0);
+        floats pairs = splat(0);
+        for (int32_t end = slot + at->size; slot < end; slot++) {
+            if (lane == 0) {
+                fetch_ahead(at, slot, 0, 2, width);
+            }
+            floats value = cavity(at, slot, lane, weight, width);
+            value = where(magnitude(value) < limit, value - centre);
+            store(heard + (int64_t)slot * HSBMI_LANES, value);
+            pairs += sum * value;
+            sum += value;
+        }
+        sums[pack] = sum;
+        products += weight * pairs;
+    }
+    for (int32_t pack = 0, slot = 0; pack < at->packs; pack++) {
+        for (int32_t end = slot + at->size; slot < end; slot++) {
+            fetch_ahead(at, slot, 1, 2, width);
+            floats others = sums[pack] - load(heard + (int64_t)slot * HSBMI_LANES);
+            replace_message(at, slot, lane, weights[pack], gain * others, width);
+        }
+    }
+    return products;
+}
 
 INLINE void amplify_run(const hsbmi_amplify_job *job, int64_t index, int32_t worker, int32_t width)
 {
@@ -11,30 +47,15 @@ INLINE void amplify_run(const hsbmi_amplify_job *job, int64_t index, int32_t wor
     float *heard = messages->scratch + worker * messages->scratch_size;
     float *tally = messages->tallies + index * messages->tally_size;
     memset(tally, 0, (size_t)span * sizeof *tally);
-    for (pack at = before_run(messages, number, width); next_pack(&at, width);
-         at.messages += at.size * span) {
+    int32_t most = packs_a_tile(messages, number);
+    for (int32_t first = 0, end = pack_count(messages, number, width); first < end;) {
+        const tile at = tile_at(messages, number, first, most, width);
         for (int32_t lane = 0; lane < width; lane += HSBMI_LANES) {
-            floats centre = load(job->centres + lane);
-            floats limit = load(job->limits + lane);
-            floats sum = splat(0);
-            floats pairs = splat(0);
-            for (int32_t member = 0; member < at.size; member++) {
-                if (lane == 0) {
-                    fetch_ahead(&at, member, width);
-                }
-                floats value = cavity(&at, member, lane, width);
-                value = where(magnitude(value) < limit, value - centre);
-                store(heard + (int64_t)member * HSBMI_LANES, value);
-                pairs += sum * value;
-                sum += value;
-            }
-            store(tally + lane, load(tally + lane) + at.weight * pairs);
             floats gain = load(job->gains + lane) * load(weights + lane);
-            for (int32_t member = 0; member < at.size; member++) {
-                floats others = sum - load(heard + (int64_t)member * HSBMI_LANES);
-                replace_message(&at, member, lane, gain * others, width);
-            }
+            store(tally + lane,
+                  load(tally + lane) + amplify_tile(job, &at, lane, gain, heard, width));
         }
+        first += at.packs;
     }
 }
 
@@ -46,17 +67,18 @@ DEFINE_KERNEL(hsbmi_amplify_runs)
     }
 }
 
-INLINE void survey_pack(const hsbmi_survey_job *job, const pack *at, int32_t width)
+INLINE void survey_pack(const hsbmi_survey_job *job, const tile *at, int32_t width)
 {
     int64_t span = span_of(width);
+    floats weight = pack_weight(at, 0, width);
     for (int32_t lane = 0; lane < width; lane += HSBMI_LANES) {
         float *moments = job->moments + lane;
         floats count = load(moments);
         floats sum = load(moments + span);
         floats square = load(moments + 2 * span);
-        for (int32_t member = 0; member < at->size; member++) {
-            floats value = cavity(at, member, lane, width);
-            floats counted = where(magnitude(value) < load(job->limits + lane), at->weight);
+        for (int32_t slot = 0; slot < at->slots; slot++) {
+            floats value = cavity(at, slot, lane, weight, width);
+            floats counted = where(magnitude(value) < load(job->limits + lane), weight);
             count += counted;
             sum += counted * value;
             square += counted * value * value;
@@ -69,21 +91,13 @@ INLINE void survey_pack(const hsbmi_survey_job *job, const pack *at, int32_t wid
 
 INLINE void survey_runs(const hsbmi_survey_job *job, hsbmi_task task, int32_t width)
 {
-    const hsbmi_messages *messages = job->store;
-    int64_t places = HSBMI_LANES / lanes_of(width);
     int64_t next = 0;
     for (int64_t index = task.begin; index < task.end; index++) {
-        int64_t number = messages->batch->first_run + index;
-        int64_t packs = hsbmi_task_count(messages->layout->runs[number].edge_count, places);
-        const pack start = before_run(messages, number, width);
+        int64_t number = job->store->batch->first_run + index;
+        int32_t packs = pack_count(job->store, number, width);
         for (; next < packs; next += job->step) {
-            pack at = start;
-            at.pins += next * places * at.size;
-            at.weights += next * places;
-            at.messages += next * at.size * span_of(width);
-            if (next_pack(&at, width)) {
-                survey_pack(job, &at, width);
-            }
+            const tile at = tile_at(job->store, number, (int32_t)next, 1, width);
+            survey_pack(job, &at, width);
         }
         next -= packs;
     }
@@ -95,24 +109,34 @@ DEFINE_KERNEL(hsbmi_survey_runs)
     WITH_WIDTH(job.store->width, survey_runs, &job, task);
 }
 
+INLINE void remix_tile(const hsbmi_remix_job *job, tile *at, float *old, int32_t width)
+{
+    int64_t span = span_of(width);
+    for (int64_t i = 0; i < at->slots * span; i += HSBMI_LANES) {
+        store(old + i, load_shorts(at->messages + i));
+    }
+    at->fresh = true;
+    for (int32_t pack = 0, slot = 0; pack < at->packs; pack++) {
+        floats weight = pack_weight(at, pack, width);
+        for (int32_t end = slot + at->size; slot < end; slot++) {
+            fetch_ahead(at, slot, 0, 1, width);
+            FOR_LANES (lane, width) {
+                floats mixed = row_times(old + slot * span, (int32_t)span, job->by + lane, span);
+                replace_message(at, slot, lane, weight, mixed, width);
+            }
+        }
+    }
+}
+
 INLINE void remix_run(const hsbmi_remix_job *job, int64_t index, int32_t worker, int32_t width)
 {
     const hsbmi_messages *messages = job->store;
-    int64_t span = span_of(width);
-    float *old = messages->scratch + worker * messages->scratch_size;
-    for (pack at = before_run(messages, messages->batch->first_run + index, width);
-         next_pack(&at, width); at.messages += at.size * span) {
-        at.fresh = true;
-        for (int32_t member = 0; member < at.size; member++) {
-            fetch_ahead(&at, member, width);
-            for (int32_t lane = 0; lane < width; lane += HSBMI_LANES) {
-                store(old + lane, load_shorts(message_of(&at, member, lane, width)));
-            }
-            for (int32_t lane = 0; lane < width; lane += HSBMI_LANES) {
-                floats mixed = row_times(old, (int32_t)span, job->by + lane, span);
-                replace_message(&at, member, lane, mixed, width);
-            }
-        }
+    int64_t number = messages->batch->first_run + index;
+    int32_t most = packs_a_tile(messages, number);
+    for (int32_t first = 0, end = pack_count(messages, number, width); first < end;) {
+        tile at = tile_at(messages, number, first, most, width);
+        remix_tile(job, &at, messages->scratch + worker * messages->scratch_size, width);
+        first += at.packs;
     }
 }
 

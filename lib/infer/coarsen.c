@@ -180,13 +180,19 @@ hsbm_status hsbmi_clustering_make(hsbm_context *context, const hsbmi_layout *lay
     hsbmi_random random = hsbmi_random_start(seed, HSBMI_STREAM_COARSEN, 0);
     least = least < layout->active_count ? least : layout->active_count;
     double resolution = KNOB("GAMMA", 1);
-    for (int32_t round = 0; round < MOST_REFINEMENTS && status == HSBM_OK; round++) {
+    double too_coarse = 0;
+    double too_fine = 0;
+    for (int32_t round = 0, halvings = 0; round < MOST_REFINEMENTS && status == HSBM_OK; round++) {
         status = add_levels(clustering, &base, resolution, &random);
-        if (status != HSBM_OK || clustering->graph.node_count >= least) {
+        int32_t count = clustering->graph.node_count;
+        if (count >= least && (round == 0 || count <= 2 * least || halvings >= 4)) {
             break;
         }
-        double shortfall = (double)least / clustering->graph.node_count;
-        resolution *= fmin(1.2 * pow(shortfall, 1.5), 1.2 * shortfall + 2);
+        *(count < least ? &too_coarse : &too_fine) = resolution;
+        double shortfall = (double)least / fmax(count, 1);
+        resolution = too_fine == 0    ? resolution * 1.1 * shortfall
+                     : ++halvings > 4 ? too_fine
+                                      : sqrt(too_coarse * too_fine);
     }
     hsbmi_arena_free(&arena);
     return status;

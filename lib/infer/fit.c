@@ -22,7 +22,9 @@ typedef struct {
     hsbmi_model_kind kind;
     const hsbmi_weighting *weighting;
     const int32_t *start;
-    double impurity_gain; /* set by the fit */
+    bool hard;
+    double impurity_gain; /* set by the fit, as is the next */
+    bool failed;          /* propagation kept swinging, or lost all but one block */
 } attempt;
 
 /* Beliefs that move this little a sweep change hardly any label. */
@@ -82,6 +84,10 @@ static hsbm_status propagate(const hsbmi_problem *problem, hsbmi_model *model, a
         bool paper = model->kind == HSBMI_MODEL_PAPER;
         hsbmi_propagation_beliefs(&state, fit->probabilities);
         hsbmi_posterior_label(problem, paper ? NULL : model->shares, fit);
+        double largest = exp(hsbmi_log_power_sum(model->shares, model->k, 2));
+        try->failed = model->k > 1 &&
+                      hsbmi_is_swaying(problem->layout, problem->layout->largest_size) &&
+                      (state.change > KNOB("SWING", 0.05) || largest > 0.95);
         try->impurity_gain = hsbmi_model_impurity_gain(model, state.tallies);
         fit->score = state.score - (paper ? hsbmi_degree_evidence(model, state.restraint) : 0);
         TRACE(" fit kind %d k %d sweeps %d score %.1f cost %.1f impurity %.1f\n", model->kind,
@@ -104,7 +110,7 @@ static hsbm_status fit_model(const hsbmi_problem *problem, attempt *try, hsbm_pa
     if (status == HSBM_OK) {
         status = hsbmi_model_guess(context, &model, try->start, problem->learning);
     }
-    if (status == HSBM_OK && hsbmi_messages_fit(layout, model.k) && !KNOB("HARD", 0)) {
+    if (status == HSBM_OK && hsbmi_messages_fit(layout, model.k) && !try->hard) {
         status = propagate(problem, &model, try, made);
     } else if (status == HSBM_OK) {
         memcpy(made->labels, try->start, (size_t)layout->vertex_count * sizeof *made->labels);
@@ -123,7 +129,7 @@ static hsbm_status fit_model(const hsbmi_problem *problem, attempt *try, hsbm_pa
     return HSBM_OK;
 }
 
-void hsbmi_keep_better(hsbm_partition **best, hsbm_partition *other)
+static void keep_better(hsbm_partition **best, hsbm_partition *other)
 {
     if (!*best || (other && other->score > (*best)->score)) {
         hsbm_partition *worse = *best;
@@ -137,12 +143,19 @@ static hsbm_status try_model(const hsbmi_problem *problem, attempt *try, hsbm_pa
 {
     hsbm_partition *fit = NULL;
     hsbm_status status = fit_model(problem, try, &fit);
-    hsbmi_keep_better(best, fit);
+    if (status == HSBM_OK && try->failed) {
+        /* The score of such a fit means nothing. Local moves only ever climb from the start. */
+        hsbm_partition_free(fit);
+        fit = NULL;
+        attempt hard = {try->kind == HSBMI_MODEL_PAPER ? HSBMI_MODEL_PURE : try->kind,
+                        try->weighting, try->start, .hard = true};
+        status = fit_model(problem, &hard, &fit);
+    }
+    keep_better(best, fit);
     return status;
 }
 
-/* The mean purity of the pins whose hyperedges have a home. */
-static double mean_purity(const hsbm_params *params)
+double hsbmi_mean_purity(const hsbm_params *params)
 {
     double planted = 1e-30;
     double pure = 1e-30;
@@ -169,7 +182,7 @@ static bool has_equal_blocks(const hsbm_params *params, int32_t vertex_count)
 static hsbmi_model_kind kind_of(const hsbmi_problem *problem)
 {
     const hsbm_params *params = problem->selected;
-    if (mean_purity(params) < 1) {
+    if (hsbmi_mean_purity(params) < 1) {
         return HSBMI_MODEL_MIXED;
     }
     return params->degree_corrected || !hsbmi_messages_fit(problem->layout, params->k)
@@ -186,7 +199,7 @@ static hsbm_status choose_model(const hsbmi_problem *problem, const int32_t *sta
     bool even = hsbmi_degrees_are_even(layout);
     bool pairs = layout->largest_size <= 2;
     attempt try = {dense && (even || pairs) ? HSBMI_MODEL_PURE : HSBMI_MODEL_MIXED,
-                   &layout->distinct, start, 0};
+                   &layout->distinct, .start = start};
     if (KNOB("KIND", -1) >= 0) {
         try.kind = KNOB("KIND", -1);
         return try_model(problem, &try, best);
@@ -204,23 +217,23 @@ static hsbm_status choose_model(const hsbmi_problem *problem, const int32_t *sta
     if (status == HSBM_OK && (*best)->score > 0) {
         status = hsbmi_degrees_follow_blocks(problem->context, layout, *best, &poisson);
     }
-    if (status != HSBM_OK || !poisson || mean_purity((*best)->params) < 0.8) {
+    if (status != HSBM_OK || !poisson || hsbmi_mean_purity((*best)->params) < 0.8) {
         return status;
     }
-    if (mean_purity((*best)->params) == 1 &&
+    if (hsbmi_mean_purity((*best)->params) == 1 &&
         has_equal_blocks((*best)->params, layout->active_count)) {
         /* With equal blocks the two pure models are one. */
         (*best)->params->degree_corrected = false;
         return HSBM_OK;
     }
-    try = (attempt){HSBMI_MODEL_PAPER, &layout->distinct, (*best)->labels, 0};
+    try = (attempt){HSBMI_MODEL_PAPER, &layout->distinct, .start = (*best)->labels};
     return try_model(problem, &try, best);
 }
 
 hsbm_status hsbmi_fit(const hsbmi_problem *problem, const int32_t *start, hsbm_partition **fit)
 {
     hsbm_partition *best = NULL;
-    attempt given = {kind_of(problem), &problem->layout->distinct, start, 0};
+    attempt given = {kind_of(problem), &problem->layout->distinct, .start = start};
     hsbm_status status =
         problem->learning ? choose_model(problem, start, &best) : try_model(problem, &given, &best);
     if (status != HSBM_OK) {
@@ -237,9 +250,10 @@ static hsbm_status apply_full_weights(const hsbmi_problem *problem, hsbm_partiti
     hsbmi_problem fixed = *problem;
     fixed.selected = (*fit)->params;
     fixed.learning = false;
-    attempt try = {kind_of(&fixed), &problem->layout->full, (*fit)->labels, 0};
+    attempt try = {kind_of(&fixed), &problem->layout->full, (*fit)->labels,
+                   .hard = (*fit)->blocks != NULL};
     hsbm_partition *full = NULL;
-    hsbm_status status = fit_model(&fixed, &try, &full);
+    hsbm_status status = try_model(&fixed, &try, &full);
     if (status == HSBM_OK) {
         full->score = (*fit)->score;
         full->converged = full->converged && (*fit)->converged;

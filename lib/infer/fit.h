@@ -12,7 +12,7 @@ hsbm_status hsbmi_fit(const hsbmi_problem *problem, const int32_t *start, hsbm_p
  * blocks that aren't empty. */
 hsbm_status hsbmi_fit_finish(const hsbmi_problem *problem, hsbm_partition **fit);
 
-/* Keeps the better of two fits in `best`, which may be NULL, and frees the other. */
-void hsbmi_keep_better(hsbm_partition **best, hsbm_partition *other);
+/* The mean purity of the pins whose hyperedges have a home. */
+double hsbmi_mean_purity(const hsbm_params *params);
 
 #endif

@@ -13,6 +13,7 @@
 
 typedef struct {
     float background, stray; /* 1 - rho and 1 - eta */
+    float inertia;           /* the share of each old message that stays */
 } hsbmi_mixture;
 
 /* The spans of a run's tally, each weighted and added over its hyperedges. */
@@ -52,7 +53,7 @@ typedef struct {
     const float *bias;
     float *beliefs; /* `k` an item, or NULL */
     int32_t k;
-    float *totals;      /* HSBMI_BELIEF_ROWS + 1 spans a task */
+    float *totals;      /* HSBMI_BELIEF_ROWS spans a task */
     float extra_degree; /* above 0, it makes isolated vertices count too */
 } hsbmi_believe_job;
 HSBMI_DECLARE_KERNEL(hsbmi_believe);

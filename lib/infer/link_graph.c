@@ -3,8 +3,25 @@
 #include "infer/debug.h"
 
 enum {
-    LARGEST_CLIQUE = 6
+    ALWAYS_CLIQUE = 4,
+    SPARE_LINKS = 1 << 18
 };
+
+/* Pairs guide the moves better than a shared node does, so they are used as far as is cheap. */
+static int32_t largest_clique(const hsbmi_layout *layout)
+{
+    int32_t largest = ALWAYS_CLIQUE;
+    double extra = 0;
+    for (const hsbmi_group *group = layout->groups; group < layout->groups + layout->group_count;
+         group++) {
+        extra += group->size > ALWAYS_CLIQUE
+                     ? (double)group->edge_count * group->size * (group->size - 3)
+                     : 0;
+        largest = group->size > ALWAYS_CLIQUE && extra <= KNOB("SPARE", SPARE_LINKS) ? group->size
+                                                                                     : largest;
+    }
+    return largest;
+}
 
 hsbmi_accumulator hsbmi_accumulator_make(hsbmi_arena *arena, int32_t clusters)
 {
@@ -44,7 +61,7 @@ static void add_edges(hsbmi_link_graph *graph, const hsbmi_layout *layout)
     int32_t node = layout->vertex_count;
     for (int32_t g = 0; g < layout->group_count; g++) {
         const hsbmi_group *group = &layout->groups[g];
-        bool clique = group->size <= KNOB("CLIQUE", LARGEST_CLIQUE);
+        bool clique = group->size <= largest_clique(layout);
         for (int64_t e = 0; e < group->edge_count; e++) {
             const int32_t *pins = hsbmi_group_pins(layout, group, e);
             float weight = hsbmi_capped_weight(layout, &layout->distinct, group->first_edge + e);
@@ -64,10 +81,9 @@ static void add_edges(hsbmi_link_graph *graph, const hsbmi_layout *layout)
 hsbmi_link_graph hsbmi_link_graph_make(hsbmi_arena *arena, const hsbmi_layout *layout)
 {
     int64_t nodes = layout->vertex_count;
+    int32_t largest = largest_clique(layout);
     for (int32_t g = 0; g < layout->group_count; g++) {
-        nodes += layout->groups[g].size > KNOB("CLIQUE", LARGEST_CLIQUE)
-                     ? layout->groups[g].edge_count
-                     : 0;
+        nodes += layout->groups[g].size > largest ? layout->groups[g].edge_count : 0;
     }
     arena->failed = arena->failed || nodes > INT32_MAX;
     hsbmi_link_graph made = {(int32_t)nodes, .volume = layout->distinct.volume};

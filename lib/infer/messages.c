@@ -5,7 +5,7 @@
 enum {
     ALWAYS_AFFORDABLE_LANES = 128,
     AFFORDABLE_VALUES = 1 << 24,
-    SCRATCH_ROWS = 3
+    SCRATCH_ROWS = 2 * HSBMI_TILE_SLOTS
 };
 
 hsbmi_messages hsbmi_messages_make(hsbmi_arena *arena, const hsbmi_layout *layout,
@@ -17,20 +17,19 @@ hsbmi_messages hsbmi_messages_make(hsbmi_arena *arena, const hsbmi_layout *layou
         .fresh = true};
     made.run_starts = hsbmi_take(arena, layout->run_count, sizeof *made.run_starts);
     int64_t total = 0;
-    bool threaded = false;
+
     for (int64_t r = 0; r < layout->run_count && made.run_starts; r++) {
         const hsbmi_run *run = &layout->runs[r];
         made.run_starts[r] = total;
         total += hsbmi_task_count(run->edge_count, made.span / made.width) *
                  layout->groups[run->group].size * made.span;
-        threaded = layout->batches[0].disjoint;
     }
     made.values = hsbmi_take(arena, total, sizeof *made.values);
     made.sums = hsbmi_take(arena, (int64_t)layout->vertex_count * made.width, sizeof *made.sums);
     /* Workers' shares lie apart, or prefetching would pull in each other's lines. */
     made.scratch_size = ((int64_t)layout->largest_size + SCRATCH_ROWS) * made.span + 1024;
-    made.scratch = hsbmi_take(arena, made.scratch_size * (threaded ? arena->context->threads : 1),
-                              sizeof *made.scratch);
+    made.scratch =
+        hsbmi_take(arena, made.scratch_size * arena->context->threads, sizeof *made.scratch);
     made.tally_size = hsbmi_whole_vectors(tally_rows * made.span / 2 + 32) * 2;
     made.tallies = hsbmi_take(arena, layout->longest_batch * made.tally_size, sizeof(float));
     return made;

@@ -8,6 +8,10 @@
 #include "core/variant.h"
 #include "linalg/layout.h"
 
+enum {
+    HSBMI_TILE_SLOTS = 32
+};
+
 /* A run's messages are stored by pack, then member, then lane. A pack is as many hyperedges as
  * share a vector. */
 typedef struct {

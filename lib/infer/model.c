@@ -107,6 +107,11 @@ static double next_fidelity(const pool *sum)
     double rho = clamp(sum->rates.fidelity, LEAST_FIDELITY, 1 - 1e-6);
     hsbmi_group_tally tally = sum->tally;
     double weight = tally.weight + 0.5;
+    if (sum->rates.purity < 1) {
+        weight += 0.5;
+        tally.planted += 0.5;
+        tally.planted_square += 0.5;
+    }
     double excess = tally.planted - rho * weight;
     double spread = tally.planted_square - 2 * rho * tally.planted + rho * rho * weight;
     double variance = rho * (1 - rho);

@@ -41,23 +41,27 @@ hsbmi_propagation hsbmi_propagation_make(hsbmi_arena *arena, hsbmi_model *model,
     made.bias = hsbmi_take(arena, span, sizeof(float));
     made.field = hsbmi_take_zeroed(arena, span, sizeof(float));
     made.tallies = hsbmi_take_zeroed(arena, layout->group_count, sizeof *made.tallies);
-    double **by_block[] = {&made.pin_field,    &made.prior,        &made.restraint,
-                           &made.home_counts,  &made.drawn_counts, &made.known_counts,
-                           &made.sample_anchor};
+    double **by_block[] = {&made.pin_field,     &made.prior,        &made.restraint,
+                           &made.home_counts,   &made.drawn_counts, &made.known_counts,
+                           &made.sample_anchor, &made.batch_drawn,  &made.start_strengths};
     for (size_t i = 0; i < sizeof by_block / sizeof *by_block; i++) {
         *by_block[i] = hsbmi_take_zeroed(arena, k, sizeof(double));
     }
     made.all = take_totals(arena, k);
     made.sampled = take_totals(arena, k);
     made.task_totals = hsbmi_take(arena, hsbmi_task_count(layout->vertex_count, TASK_VERTICES),
-                                  (HSBMI_BELIEF_ROWS + 1) * (size_t)span * sizeof(float));
+                                  HSBMI_BELIEF_ROWS * (size_t)span * sizeof(float));
     int32_t wanted = (int32_t)fmin(
-        MOST_SAMPLE, fmax(LEAST_SAMPLE, (double)layout->pin_count / KNOB("SDIV", 32)));
+        MOST_SAMPLE, fmax(KNOB("LS", 256), (double)layout->pin_count / KNOB("SDIV", 32)));
+    wanted = wanted < layout->pin_count ? wanted : (int32_t)layout->pin_count;
     made.sample = hsbmi_take(arena, wanted, sizeof *made.sample);
     made.sample_beliefs = hsbmi_take(arena, (int64_t)wanted * k, sizeof(float));
     made.earlier_beliefs = hsbmi_take_zeroed(arena, (int64_t)wanted * k, sizeof(float));
-    if (!arena->failed) {
-        made.sample_count = hsbmi_sample_vertices(layout, wanted, made.sample);
+    for (; made.sample_count < wanted && !arena->failed; made.sample_count++) {
+        /* The golden ratio spreads the draws evenly over the pins, and over places in a hyperedge.
+         */
+        double place = (double)(made.sample_count * 0x9E3779B97F4A7C15U >> 11) * 0x1p-53;
+        made.sample[made.sample_count] = layout->pins[(int64_t)(place * (double)layout->pin_count)];
     }
     return made;
 }
@@ -67,8 +71,6 @@ static void start_task(void *argument, hsbmi_task task)
 {
     const hsbmi_propagation *self = argument;
     const hsbmi_messages *store = &self->store;
-    double trust = KNOB("TRUST", 0.7);
-    float strength = (float)round(UNITS_A_NAT * log1p(self->model->k * trust / (1 - trust)));
     if (store->fresh) {
         memset(store->sums + task.begin * store->width, 0,
                (size_t)(task.end - task.begin) * store->width * sizeof(float));
@@ -80,6 +82,7 @@ static void start_task(void *argument, hsbmi_task task)
                 row[t] = t == self->known[v] ? 0 : HSBMI_RULED_OUT;
             }
         } else if (self->start[v] != HSBM_UNASSIGNED) {
+            float strength = (float)self->start_strengths[self->start[v]];
             row[self->start[v]] += store->fresh ? strength : -strength;
         }
     }
@@ -136,7 +139,7 @@ static void total_beliefs(hsbmi_propagation *self, const int32_t *vertices, int3
         totals->counts[t] = totals->volumes[t] = totals->squares[t] = 0;
     }
     for (int64_t task = 0; task < hsbmi_task_count(count, TASK_VERTICES); task++) {
-        const float *part = self->task_totals + task * (HSBMI_BELIEF_ROWS + 1) * span;
+        const float *part = self->task_totals + task * HSBMI_BELIEF_ROWS * span;
         for (int32_t t = 0; t < k; t++) {
             totals->counts[t] += span_total(store, part + HSBMI_BELIEF_COUNT * span, t);
             totals->volumes[t] += span_total(store, part + HSBMI_BELIEF_VOLUME * span, t);
@@ -155,12 +158,20 @@ static void load_group(hsbmi_propagation *self, int32_t g)
     double rho = fmin(model->rates[g].fidelity, 1 - 1e-6);
     double eta = model->rates[g].purity;
     double degree = self->store.weighting->group_weights[g] * size / hsbmi_model_population(model);
-    self->mixtures[g] = (hsbmi_mixture){(float)(1 - rho), (float)fmax(1 - eta, HSBMI_LEAST_STRAY)};
+    self->mixtures[g] = (hsbmi_mixture){
+        (float)(1 - rho), (float)fmax(1 - eta, HSBMI_LEAST_STRAY),
+        !self->store.fresh && hsbmi_is_swaying(layout, size) ? KNOB("INERT", 0.5) : 0};
     self->stiffness += degree * (size - 1) * rho * eta * eta;
     bool paper = model->kind == HSBMI_MODEL_PAPER;
     double normaliser = paper ? hsbmi_log_power_sum(model->volumes, model->k, size) : 0;
     for (int32_t t = 0; t < model->k; t++) {
         double home = paper ? exp(size * log(model->volumes[t]) - normaliser) : model->volumes[t];
+        if (KNOB("FREEW", 0) && !self->store.fresh) {
+            double all = 0;
+            for (int u = 0; u < model->k; u++)
+                all += self->home_counts[u];
+            home = (self->home_counts[t] + model->volumes[t] * model->k) / (all + model->k);
+        }
         set_span(&self->store, self->homes + (int64_t)g * self->store.span, t,
                  rho * home > 1e-12 ? rho * home : 0);
         self->prior[t] -= paper ? degree * rho * home / model->volumes[t] : 0;
@@ -176,8 +187,8 @@ static void load_model(hsbmi_propagation *self)
         double units = round(self->pin_field[t] * UNITS_A_NAT);
         set_span(&self->store, self->field, t, units);
         set_span(&self->store, self->inverse_volumes, t, 1 / fmax(model->volumes[t], 0x1p-15));
-        self->prior[t] =
-            log(model->shares[t]) - degree * (self->pin_field[t] - units / UNITS_A_NAT);
+        self->prior[t] = KNOB("PRI", 1) * log(model->shares[t]) -
+                         degree * (self->pin_field[t] - units / UNITS_A_NAT);
         self->restraint[t] = 0;
     }
     self->stiffness = 0;
@@ -185,7 +196,7 @@ static void load_model(hsbmi_propagation *self)
         load_group(self, g);
     }
     if (model->kind != HSBMI_MODEL_PAPER) {
-        self->stiffness = fmin(self->stiffness, KNOB("STIFF", 1000));
+        self->stiffness = fmin(self->stiffness, KNOB("STIFF", 0));
     }
     set_bias(self);
 }
@@ -198,11 +209,17 @@ static void restrain(hsbmi_propagation *self)
     double count = fmax(self->sample_count, 1);
     total_beliefs(self, self->sample, self->sample_count, NULL, &self->sampled);
     for (int32_t t = 0; t < k; t++) {
-        double spring = self->stiffness / (count * self->model->shares[t] + KNOB("SPR", 1));
+        double spring = self->stiffness / (count * self->model->volumes[t] + KNOB("SPR", 1));
         double drift = self->sampled.counts[t] - self->sample_anchor[t];
         double give = (self->sampled.counts[t] - self->sampled.squares[t]) * k / fmax(k - 1, 1);
         double step = -(self->restraint[t] + spring * drift) / (1 + spring * fmax(give, 0));
-        self->restraint[t] += fmin(fmax(step, -1), 1);
+        step = fmin(fmax(step, -1), 1);
+        self->restraint[t] += step;
+        if (self->model->kind != HSBMI_MODEL_PAPER && KNOB("TRACK", 1)) {
+            double volume = self->model->volumes[t] + (drift + step * give) / count;
+            set_span(&self->store, self->inverse_volumes, t,
+                     1 / fmax(volume, fmax(self->model->volumes[t] / 4, 0x1p-15)));
+        }
     }
     set_bias(self);
 }
@@ -221,11 +238,18 @@ static void add_tallies(hsbmi_propagation *self)
             group->planted += homes;
             group->strays += strays;
             self->home_counts[t] += homes;
-            self->drawn_counts[t] += homes * store->layout->groups[g].size - strays;
+            double drawn = homes * store->layout->groups[g].size - strays;
+            self->drawn_counts[t] += drawn;
+            self->batch_drawn[t] += drawn;
         }
         self->evidence += M_LN2 * place_total(store, tally + HSBMI_TALLY_EVIDENCE * span);
         group->planted_square += place_total(store, tally + HSBMI_TALLY_PLANTED_SQUARE * span);
         group->purity_square += place_total(store, tally + HSBMI_TALLY_PURITY_SQUARE * span);
+    }
+    for (int32_t t = 0; t < self->model->k; t++) {
+        self->evidence -=
+            self->batch_drawn[t] * log(self->inverse_volumes[t] * self->model->volumes[t]);
+        self->batch_drawn[t] = 0;
     }
 }
 
@@ -305,6 +329,12 @@ static void anchor_sample(hsbmi_propagation *self)
 static void begin(hsbmi_propagation *self)
 {
     const hsbmi_layout *layout = self->store.layout;
+    hsbmi_model *model = self->model;
+    double trust = KNOB("TRUST", 0.7);
+    for (int32_t t = 0; t < model->k; t++) {
+        self->start_strengths[t] =
+            round(UNITS_A_NAT * log1p(trust / (1 - trust) / model->shares[t]));
+    }
     hsbmi_parallel(self->store.context, layout->vertex_count, 8LL * TASK_VERTICES, start_task,
                    self);
     for (int32_t v = 0; self->known && v < layout->vertex_count; v++) {
@@ -316,9 +346,14 @@ static void begin(hsbmi_propagation *self)
     load_model(self);
     /* A start says nothing of degree, so only messages will need the field set against them. */
     for (int32_t t = 0; t < self->model->k; t++) {
-        self->prior[t] = 0;
+        self->prior[t] = log(model->shares[t]);
     }
     set_bias(self);
+    if (model->kind != HSBMI_MODEL_PAPER) {
+        total_beliefs(self, NULL, layout->vertex_count, NULL, &self->all);
+        hsbmi_model_set_blocks(model, model->shares, self->all.volumes);
+        load_model(self);
+    }
     anchor_sample(self);
 }
 
@@ -331,8 +366,11 @@ static void learn(hsbmi_propagation *self)
     for (int32_t t = 0; t < model->k && model->kind != HSBMI_MODEL_PAPER; t++) {
         double volume =
             fmax(self->all.volumes[t], model->volumes[t] * self->store.weighting->volume / 2);
-        self->pin_field[t] =
-            fmin(fmax((self->drawn_counts[t] - self->home_counts[t]) / volume, -1), 1);
+        double field = fmin(
+            fmax((self->drawn_counts[t] - (KNOB("FREEW", 0) ? 0 : self->home_counts[t])) / volume,
+                 -1),
+            1);
+        self->pin_field[t] += (self->sweeps > 1 ? KNOB("HD", 1) : 1) * (field - self->pin_field[t]);
     }
     if (self->learning || model->kind != HSBMI_MODEL_PAPER) {
         hsbmi_model_set_blocks(model, self->learning ? self->all.counts : model->shares,

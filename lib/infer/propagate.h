@@ -25,13 +25,13 @@ typedef struct {
     double stiffness;
     /* What the last sweep found. */
     hsbmi_group_tally *tallies;
-    double *home_counts, *drawn_counts, *known_counts;
+    double *home_counts, *drawn_counts, *batch_drawn, *known_counts;
     double evidence;
     hsbmi_belief_totals all, sampled;
     float *task_totals;
     int32_t *sample, sample_count;
     float *sample_beliefs, *earlier_beliefs;
-    double *sample_anchor;
+    double *sample_anchor, *start_strengths;
     double score;  /* the log-evidence, before the cost of the parameters */
     double change; /* the mean distance that a belief moved */
     int32_t sweeps;
@@ -42,6 +42,12 @@ typedef struct {
 hsbmi_propagation hsbmi_propagation_make(hsbmi_arena *arena, hsbmi_model *model,
                                          const hsbmi_weighting *weighting, const int32_t *start,
                                          const int32_t *known, bool learning);
+
+/* Whether one hyperedge of this size can shift the blocks' volumes. Its messages are damped. */
+static inline bool hsbmi_is_swaying(const hsbmi_layout *layout, int32_t size)
+{
+    return size > 16 && size > layout->pin_count / 200;
+}
 
 /* Replaces every message, scores the result, and then learns from it. */
 hsbm_status hsbmi_propagation_sweep(hsbmi_propagation *state, double fraction);

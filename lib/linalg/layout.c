@@ -7,6 +7,7 @@
 
 enum {
     SMALL_SIZE = 8,
+    FEW_EDGES = 12,
     ENOUGH_EDGES = 200
 };
 
@@ -24,7 +25,8 @@ static void pool_rare_sizes(hsbmi_layout *layout)
     for (int32_t g = 0; g < layout->group_count; g++) {
         hsbmi_group *group = &layout->groups[g];
         if (!first || stands_alone(first) || stands_alone(group) ||
-            group->size > POOL_SPAN * first->size) {
+            group->size >
+                (group->first_edge - first->first_edge < FEW_EDGES ? 4 : POOL_SPAN) * first->size) {
             first = group;
             layout->pool_count++;
         }

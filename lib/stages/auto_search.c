@@ -1,75 +1,86 @@
-#include <hsbm/hsbm.h>
+/* The starts and moves that are tried for a given k. */
+#include <hsbm/params.h>
 
-#include "core/context.h"
-#include "data/options.h"
-#include "data/params.h"
 #include "data/partition.h"
 #include "infer/debug.h"
-#include "infer/degrees.h"
-#include "infer/fit.h"
 #include "infer/messages.h"
-#include "stages/auto.h"
+#include "stages/auto_starts.h"
 
-static hsbm_status try_start(hsbmi_stage stage, int kind, int32_t k, hsbm_partition **best,
-                             bool *sure)
+enum {
+    /* The eigensolver's dense work grows as k squared. */
+    FEW_BLOCKS = 16
+};
+
+static hsbm_status try_spectra(hsbmi_search *search, int32_t k, int32_t round)
 {
-    hsbm_options options = *stage.options;
-    stage.options = &options;
-    options.effort = kind == 1 ? 2 : 1;
-    options.regularization = kind == 2 ? HSBM_REGULARIZATION_DEGREE : HSBM_REGULARIZATION_BETHE;
-    hsbm_params *selected = NULL;
-    hsbm_matrix *matrix = NULL;
-    hsbm_partition *start = NULL, *fit = NULL;
-    hsbm_status status =
-        hsbm_select(stage.context, stage.graph, k < 0 ? 1 : k, NULL, &options, &selected);
-    stage.selected = selected;
-    if (status == HSBM_OK && kind == 3) {
-        status = hsbm_coarsen(stage.context, stage.graph, k, &options, &start);
-    } else if (status == HSBM_OK) {
-        status = hsbmi_auto_regularize(&stage, &matrix);
-        if (status == HSBM_OK) {
-            status = k < 0 ? hsbmi_auto_amplify(&stage, matrix, k, &start)
-                           : hsbm_spectral(stage.context, stage.graph, selected, NULL, matrix,
-                                           &options, &start);
-        }
+    hsbm_status status = hsbmi_search_start(search, HSBMI_START_BETHE, k, round);
+    if (status == HSBM_OK && !hsbmi_search_is_sure(search) && !search->given &&
+        search->problem.layout->pool_count > 1 && hsbmi_search_suits_spectrum(search)) {
+        status = hsbmi_search_start(search, HSBMI_START_LEARNED, k, round);
     }
-    hsbmi_problem problem;
-    if (status == HSBM_OK) {
-        selected->k = start->k;
-        status = hsbmi_auto_problem(&stage, &problem);
-    }
-    if (status == HSBM_OK) {
-        status = hsbmi_auto_fit(&problem, start, &fit);
-    }
-    *sure =
-        status == HSBM_OK && start->converged && fit->score > 0 && !fit->params->degree_corrected;
-    hsbmi_keep_better(best, fit);
-    hsbm_partition_free(start);
-    hsbm_matrix_free(matrix);
-    hsbm_params_free(selected);
     return status;
 }
 
-static hsbm_status search(const hsbmi_stage *stage, int32_t k, hsbm_partition **partition)
+static hsbm_status try_starts(hsbmi_search *search, int32_t k, int32_t round)
 {
-    hsbmi_problem problem;
-    hsbm_status status = hsbmi_auto_problem(stage, &problem);
-    bool sure = false;
-    for (int kind = 0; kind < 4 && status == HSBM_OK && !sure; kind++) {
-        if (kind == 3 || (kind != 2 && hsbmi_messages_fit(problem.layout, k))) {
-            status = try_start(*stage, kind, k, partition, &sure);
-        }
+    bool spectra = hsbmi_messages_fit(search->problem.layout, k);
+    bool first = spectra && hsbmi_search_leads_with_spectrum(search);
+    bool thorough = search->stage.options->effort > 2;
+    hsbm_status status = first ? try_spectra(search, k, round) : HSBM_OK;
+    if (status == HSBM_OK && !hsbmi_search_is_sure(search)) {
+        status = hsbmi_search_start(search, HSBMI_START_COARSE, k, round);
     }
-    return status == HSBM_OK ? hsbmi_fit_finish(&problem, partition) : status;
+    if (status == HSBM_OK && spectra && !first &&
+        (thorough || hsbmi_search_suits_spectrum(search))) {
+        status = try_spectra(search, k, round);
+    }
+    if (status == HSBM_OK && spectra && !hsbmi_search_is_sure(search) &&
+        (thorough || (k <= FEW_BLOCKS && hsbmi_search_is_cheap(search, k))) && KNOB("NORM", 1)) {
+        status = hsbmi_search_start(search, HSBMI_START_NORMALISED, k, round);
+    }
+    return status;
+}
+
+/* A stuck fit has two true blocks in one of its own, and so a small or empty one to spare. The move
+ * merges the smallest into the rest, and splits a large one. */
+static hsbm_status merge_and_split(hsbmi_search *search, int32_t k)
+{
+    int32_t failures = search->stage.options->effort - 1;
+    hsbm_status status = HSBM_OK;
+    for (int32_t move = 0, rank = 0; status == HSBM_OK && move < k * failures && rank < failures &&
+                                     rank < k - 1 && search->best->score > 0;
+         move++) {
+        hsbmi_block_size large = search->ranked[rank];
+        hsbmi_block_size small = search->ranked[k - 1];
+        bool lopsided = large.size > 2.5 * small.size;
+        bool worthwhile = hsbmi_search_is_cheap(search, k) || hsbmi_search_suits_spectrum(search);
+        if (failures == 1 && !(lopsided && worthwhile)) {
+            break;
+        }
+        double before = search->best->score;
+        hsbm_partition *start = NULL;
+        status =
+            hsbmi_split_block(&search->problem, search->best, large.block, small.block, &start);
+        status = hsbmi_search_try(search, status, start, 1 + 1e-3 * before);
+        rank = search->best->score > before ? 0 : rank + 1;
+    }
+    return status;
 }
 
 hsbm_status hsbmi_auto_search(const hsbmi_stage *stage, bool given, hsbm_partition **partition)
 {
-    (void)given;
-    return search(stage, stage->selected->k, partition);
-}
-
-hsbm_status hsbmi_auto_find_k(const hsbmi_stage *stage, hsbm_partition **partition)
-{
-    return search(stage, HSBM_FIND_K, partition);
+    int32_t k = hsbm_params_k(stage->selected);
+    hsbmi_search search;
+    hsbm_status status = hsbmi_search_begin(stage, given, &search);
+    if (status == HSBM_OK && stage->options->known) {
+        status = hsbmi_search_start(&search, HSBMI_START_KNOWN, k, 0);
+    }
+    for (int32_t round = 0;
+         status == HSBM_OK && round < stage->options->effort - 1 && !KNOB("KONLY", 0); round++) {
+        status = try_starts(&search, k, round);
+    }
+    if (status == HSBM_OK && !stage->options->known && KNOB("MOVES", 1)) {
+        status = merge_and_split(&search, k);
+    }
+    return hsbmi_search_end(&search, status, partition);
 }

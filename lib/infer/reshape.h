@@ -1,0 +1,30 @@
+/* Changes to a fit's blocks, which make new starts or tidy a result. */
+#ifndef HSBMI_INFER_RESHAPE_H
+#define HSBMI_INFER_RESHAPE_H
+
+#include "infer/problem.h"
+
+/* A block, and how many vertices that lie in a hyperedge it has. */
+typedef struct {
+    int32_t block, size;
+} hsbmi_block_size;
+
+/* Lists a partition's k blocks by falling size. Gives how many aren't empty. */
+int32_t hsbmi_rank_blocks(const hsbmi_layout *layout, const hsbm_partition *partition,
+                          hsbmi_block_size *ranked);
+
+/* Makes a start in which block `freed` has given up its vertices, and has taken one half of block
+ * `divided` instead. If `freed` is the fit's k, it is a new block. */
+hsbm_status hsbmi_split_block(const hsbmi_problem *problem, const hsbm_partition *fit,
+                              int32_t divided, int32_t freed, hsbm_partition **start);
+
+/* Makes a start of the `k` first blocks of `ranked`, with the other vertices unassigned. */
+hsbm_status hsbmi_keep_blocks(hsbm_context *context, const hsbm_partition *fit,
+                              const hsbmi_block_size *ranked, int32_t k, hsbm_partition **start);
+
+/* Gives a new block to each component that isn't the main part of any block, if together they hold
+ * more than a trace of the vertices. It changes the result in place, and makes its posterior
+ * sparse. */
+hsbm_status hsbmi_separate_components(const hsbmi_problem *problem, hsbm_partition *result);
+
+#endif

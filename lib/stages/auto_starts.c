@@ -1,0 +1,172 @@
+#include "stages/auto_starts.h"
+
+#include <math.h>
+
+#include <hsbm/hsbm.h>
+
+#include "core/context.h"
+#include "core/random.h"
+#include "data/partition.h"
+#include "infer/debug.h"
+#include "infer/degrees.h"
+#include "infer/fit.h"
+#include "infer/order_weights.h"
+
+enum {
+    CHEAP_VALUES = 1 << 20,
+    /* Past this, coarsening on one thread takes many times what the spectrum does. */
+    MANY_PINS = 1 << 21
+};
+
+static const double NEARLY_PURE = 0.9;
+
+hsbm_status hsbmi_search_begin(const hsbmi_stage *stage, bool given, hsbmi_search *search)
+{
+    *search = (hsbmi_search){*stage, .given = given};
+    hsbm_status status = hsbmi_auto_problem(stage, &search->problem);
+    search->even = status == HSBM_OK && hsbmi_degrees_are_even(search->problem.layout);
+    return status;
+}
+
+static hsbm_status keep(hsbmi_search *search, hsbm_partition *fit, double margin)
+{
+    hsbmi_block_size *ranked = hsbmi_alloc(search->stage.context, fit->k, sizeof *ranked);
+    if (!ranked) {
+        hsbm_partition_free(fit);
+        return hsbmi_fail_memory(search->stage.context);
+    }
+    int32_t used = hsbmi_rank_blocks(search->problem.layout, fit, ranked);
+    TRACE("candidate k %d used %d score %.1f\n", fit->k, used, fit->score);
+    if (search->best && !(fit->score > search->best->score + margin)) {
+        hsbm_partition_free(fit);
+        hsbmi_free(ranked);
+        return HSBM_OK;
+    }
+    hsbm_partition_free(search->best);
+    hsbmi_free(search->ranked);
+    search->best = fit;
+    search->ranked = ranked;
+    search->used = used;
+    return HSBM_OK;
+}
+
+/* Fits with `selected`, or if that has another k, with weights by size. */
+static hsbm_status fit_start(hsbmi_search *search, const hsbm_params *selected,
+                             const hsbm_partition *start, double margin)
+{
+    hsbmi_problem problem = search->problem;
+    hsbm_params *plain = NULL;
+    hsbm_partition *fit = NULL;
+    hsbm_status status = HSBM_OK;
+    if (hsbm_params_k(selected) != start->k && start != problem.known) {
+        status = hsbmi_weigh_orders(problem.context, problem.layout, start->k, false, 0, &plain);
+    }
+    problem.selected = plain ? plain : selected;
+    if (status == HSBM_OK) {
+        status = hsbmi_auto_fit(&problem, start, &fit);
+    }
+    hsbm_params_free(plain);
+    return status == HSBM_OK ? keep(search, fit, margin) : status;
+}
+
+hsbm_status hsbmi_search_try(hsbmi_search *search, hsbm_status status, hsbm_partition *start,
+                             double margin)
+{
+    if (status == HSBM_OK) {
+        status = fit_start(search, search->stage.selected, start, margin);
+    }
+    hsbm_partition_free(start);
+    return status;
+}
+
+static hsbm_status make_spectral_start(const hsbmi_stage *stage, int32_t k, hsbm_partition **start)
+{
+    hsbm_matrix *matrix = NULL;
+    hsbm_status status = hsbmi_auto_regularize(stage, &matrix);
+    if (status == HSBM_OK) {
+        status = k == HSBM_FIND_K ? hsbmi_auto_amplify(stage, matrix, k, start)
+                                  : hsbm_spectral(stage->context, stage->graph, stage->selected,
+                                                  NULL, matrix, stage->options, start);
+    }
+    hsbm_matrix_free(matrix);
+    return status;
+}
+
+hsbm_status hsbmi_search_start(hsbmi_search *search, hsbmi_start_kind kind, int32_t k,
+                               int32_t round)
+{
+    hsbmi_stage stage = search->stage;
+    hsbm_options options = *stage.options;
+    stage.options = &options;
+    hsbmi_random random = hsbmi_random_start(options.seed, HSBMI_STREAM_STARTS, (uint64_t)round);
+    options.seed = round > 0 ? hsbmi_random_word(&random) : options.seed;
+    if (kind == HSBMI_START_NORMALISED || k == HSBM_FIND_K) {
+        options.regularization =
+            k == HSBM_FIND_K ? HSBM_REGULARIZATION_BETHE : HSBM_REGULARIZATION_DEGREE;
+    }
+    hsbm_params *learned = NULL;
+    hsbm_partition *start = NULL;
+    hsbm_status status = HSBM_OK;
+    TRACE("start %d\n", kind);
+    if (kind == HSBMI_START_LEARNED) {
+        status = hsbmi_weigh_orders(stage.context, search->problem.layout,
+                                    hsbm_params_k(stage.selected), true, options.seed, &learned);
+        stage.selected = learned;
+    }
+    if (kind == HSBMI_START_KNOWN) {
+        start = hsbmi_retain(options.known);
+    } else if (kind == HSBMI_START_COARSE) {
+        status = hsbm_coarsen(stage.context, stage.graph, k, &options, &start);
+    } else if (status == HSBM_OK) {
+        status = make_spectral_start(&stage, k, &start);
+    }
+    const hsbm_partition *before = search->best;
+    double score = before ? before->score : -INFINITY;
+    if (status == HSBM_OK) {
+        status = fit_start(search, stage.selected, start, 0);
+    }
+    if (status == HSBM_OK && search->best->score > score) {
+        search->clear = kind <= HSBMI_START_LEARNED && start->converged;
+    }
+    hsbm_partition_free(start);
+    hsbm_params_free(learned);
+    return status;
+}
+
+bool hsbmi_search_suits_spectrum(const hsbmi_search *search)
+{
+    return !search->best || search->best->score <= 0 ||
+           hsbmi_mean_purity(search->best->params) >= NEARLY_PURE;
+}
+
+bool hsbmi_search_is_sure(const hsbmi_search *search)
+{
+    const hsbm_partition *best = search->best;
+    return best && search->stage.options->effort <= 2 && search->clear && best->converged &&
+           best->score > 0 && search->used == best->k && hsbmi_search_suits_spectrum(search);
+}
+
+bool hsbmi_search_is_cheap(const hsbmi_search *search, int32_t k)
+{
+    return search->stage.options->effort > 2 ||
+           search->problem.layout->pin_count * (k > 4 ? k : 4) <= KNOB("CHEAP", CHEAP_VALUES);
+}
+
+bool hsbmi_search_leads_with_spectrum(const hsbmi_search *search)
+{
+    return search->even || search->problem.layout->pin_count > MANY_PINS;
+}
+
+hsbm_status hsbmi_search_end(hsbmi_search *search, hsbm_status status, hsbm_partition **partition)
+{
+    hsbmi_free(search->ranked);
+    if (status == HSBM_OK) {
+        status = hsbmi_fit_finish(&search->problem, &search->best);
+    }
+    if (status != HSBM_OK) {
+        hsbm_partition_free(search->best);
+        return status;
+    }
+    *partition = search->best;
+    return HSBM_OK;
+}

@@ -1,0 +1,55 @@
+/* A search among starts: each is fitted, and the score chooses. */
+#ifndef HSBMI_STAGES_AUTO_STARTS_H
+#define HSBMI_STAGES_AUTO_STARTS_H
+
+#include "data/options.h"
+#include "infer/reshape.h"
+#include "stages/auto.h"
+
+typedef enum {
+    HSBMI_START_BETHE,      /* the Bethe Hessian, with weights given or by size */
+    HSBMI_START_LEARNED,    /* the same with learned weights */
+    HSBMI_START_NORMALISED, /* the degree-normalised clique expansion */
+    HSBMI_START_COARSE,
+    HSBMI_START_KNOWN /* the known labels alone */
+} hsbmi_start_kind;
+
+typedef struct {
+    hsbmi_stage stage;
+    hsbmi_problem problem;
+    bool given; /* the stage's parameters are the caller's */
+    bool even;  /* the degrees are as the paper's model has them */
+    hsbm_partition *best;
+    hsbmi_block_size *ranked; /* the best fit's blocks */
+    int32_t used;             /* those of them that aren't empty */
+    bool clear;               /* it came from a spectrum that showed all its blocks */
+} hsbmi_search;
+
+hsbm_status hsbmi_search_begin(const hsbmi_stage *stage, bool given, hsbmi_search *search);
+
+/* Makes a start of k blocks, or for the first two kinds of HSBM_FIND_K, and tries it. Each `round`
+ * has its own seed. */
+hsbm_status hsbmi_search_start(hsbmi_search *search, hsbmi_start_kind kind, int32_t k,
+                               int32_t round);
+
+/* Fits from `start`, frees it, and keeps the fit if it beats the best by `margin`. Does only the
+ * freeing unless `status` is HSBM_OK. */
+hsbm_status hsbmi_search_try(hsbmi_search *search, hsbm_status status, hsbm_partition *start,
+                             double margin);
+
+/* The spectrum showed the blocks, and the model explains them: other starts would find the same. */
+bool hsbmi_search_is_sure(const hsbmi_search *search);
+
+/* Whether a fit of k blocks takes so little that more of them hardly add to a run. */
+bool hsbmi_search_is_cheap(const hsbmi_search *search, int32_t k);
+
+/* Whether the spectrum is the better first start. */
+bool hsbmi_search_leads_with_spectrum(const hsbmi_search *search);
+
+/* Whether the best fit looks like the paper's model, or there is no structure yet. */
+bool hsbmi_search_suits_spectrum(const hsbmi_search *search);
+
+/* Hands over the best fit, finished, if `status` is HSBM_OK, and frees the rest. */
+hsbm_status hsbmi_search_end(hsbmi_search *search, hsbm_status status, hsbm_partition **partition);
+
+#endif
