@@ -1,3 +1,5 @@
+#include <hsbm/inspect.h>
+
 #include "fault/probe.h"
 
 START_TEST(contexts_survive_every_fault)
@@ -43,6 +45,9 @@ START_TEST(hypergraphs_and_splits_survive_every_fault)
     PROBE(hsbm_hypergraph_copy_weights(CONTEXT, MATCH(graph, foreign), EXACT(out.reals, 2)));
     PROBE(
         hsbm_hypergraph_count_components(CONTEXT, NEED(graph), NEED(out.ints), NEED(out.ints + 1)));
+    PROBE(hsbm_hypergraph_copy_edge(CONTEXT, MATCH(graph, foreign), WRONG(WRONG(0, -1), 2),
+                                    EXACT(out.ints, 3)));
+    PROBE(hsbm_hypergraph_copy_degrees(CONTEXT, MATCH(graph, foreign), EXACT(out.longs, 4)));
     PROBE(hsbm_builder_new(CONTEXT, 4, NEW(builder)));
     PROBE(hsbm_builder_add_edge(CONTEXT, NEED(builder), ARRAY(pins, 5), 2));
     PROBE(hsbm_builder_build(CONTEXT, NEED(builder), NEW(hypergraph)));
@@ -136,6 +141,7 @@ START_TEST(getters_and_frees_accept_null)
     const int64_t zeros[] = {hsbm_hypergraph_vertex_count(NULL),
                              hsbm_hypergraph_edge_count(NULL),
                              hsbm_hypergraph_pin_count(NULL),
+                             hsbm_hypergraph_edge_size(NULL, 0),
                              hsbm_params_k(NULL),
                              hsbm_params_order_count(NULL),
                              hsbm_params_order_at(NULL, 0),
@@ -148,7 +154,8 @@ START_TEST(getters_and_frees_accept_null)
     for (int i = 0; i < COUNT_OF(zeros); i++) {
         ck_assert_int_eq(zeros[i], 0);
     }
-    const double nans[] = {hsbm_params_a(NULL, 2),
+    const double nans[] = {hsbm_hypergraph_edge_weight(NULL, 0),
+                           hsbm_params_a(NULL, 2),
                            hsbm_params_b(NULL, 2),
                            hsbm_params_degree(NULL, 2),
                            hsbm_params_fidelity(NULL, 2),
