@@ -4,6 +4,7 @@
 set -euo pipefail
 prefix=$1 python=$2 root=$PWD
 export PKG_CONFIG_PATH=$prefix/lib/pkgconfig LD_LIBRARY_PATH=$prefix/lib
+unset MAKEFLAGS
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
@@ -46,7 +47,7 @@ for example in stages own_stage; do
 done
 
 build "$root/examples/igraph/bipartite.c" hsbm igraph
-expect igraph '^0 1 0 1 0 1$' ./program
+expect igraph '^0 1 0 1 0 1 0 1$' ./program
 expect Python "^3 blocks, $accurate" "$python" "$root/examples/python/own_stage.py"
 
 tool=$prefix/bin/hsbm

@@ -9,6 +9,11 @@
 #include <hsbm/hsbm.h>
 #include <igraph.h>
 
+enum {
+    AUTHORS = 8,
+    PAPERS = 9
+};
+
 /* Each node of type true becomes a hyperedge of its neighbours. `ids` numbers the other nodes. */
 static int add_edges(hsbm_context *context, hsbm_builder *builder, const igraph_t *graph,
                      const igraph_vector_bool_t *types, const int32_t *ids)
@@ -65,14 +70,18 @@ static int community_hsbm(hsbm_context *context, const igraph_t *graph,
 
 int main(void)
 {
-    /* Authors 0 to 5 wrote papers 6 to 12. The even ones mostly write together, as do the odd. */
+    /* Nodes 0 to 7 are authors and the rest papers. Even and odd authors meet only in the last. */
+    const int authors[PAPERS][3] = {{0, 2, 4}, {0, 2, 6}, {0, 4, 6}, {2, 4, 6}, {1, 3, 5},
+                                    {1, 3, 7}, {1, 5, 7}, {3, 5, 7}, {5, 6, 7}};
     igraph_t graph;
-    igraph_small(&graph, 13, IGRAPH_UNDIRECTED, 6, 0, 6, 2, 6, 4, 7, 0, 7, 2, 8, 2, 8, 4, 9, 1, 9,
-                 3, 9, 5, 10, 1, 10, 3, 11, 3, 11, 5, 12, 4, 12, 5, -1);
     igraph_vector_bool_t types;
-    igraph_vector_bool_init(&types, 13);
-    for (int paper = 6; paper < 13; paper++) {
-        VECTOR(types)[paper] = true;
+    igraph_empty(&graph, AUTHORS + PAPERS, IGRAPH_UNDIRECTED);
+    igraph_vector_bool_init(&types, AUTHORS + PAPERS);
+    for (int paper = 0; paper < PAPERS; paper++) {
+        VECTOR(types)[AUTHORS + paper] = true;
+        for (int i = 0; i < 3; i++) {
+            igraph_add_edge(&graph, AUTHORS + paper, authors[paper][i]);
+        }
     }
     igraph_vector_int_t membership;
     igraph_vector_int_init(&membership, 0);
