@@ -33,7 +33,7 @@ static void say_difference(const invocation *call, const hsbm_labels *truth,
 static void print_measures(const invocation *call, const hsbm_partition *truth,
                            const hsbm_partition *found)
 {
-    double values[sizeof MEASURES / sizeof *MEASURES];
+    double values[sizeof MEASURES / sizeof *MEASURES] = {0};
     for (int i = 0; MEASURES[i].word; i++) {
         require(hsbm_compare(call->context, truth, found, MEASURES[i].meaning, &values[i]));
     }

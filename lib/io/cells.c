@@ -17,8 +17,8 @@ hsbmi_cell_style hsbmi_choose_cell_style(const hsbm_io_options *options, const h
         style.needs_quotes[(uint8_t)*byte] = true;
     }
     style.needs_quotes[(uint8_t)style.separator] = true;
-    /* A spreadsheet splits a CSV at the one or the other, by its language. */
-    if (style.separator == ',' || style.separator == ';') {
+    /* A spreadsheet splits a CSV at the one or the other, and a reader prefers both to spaces. */
+    if (style.separator != '\t') {
         style.needs_quotes[','] = style.needs_quotes[';'] = true;
     }
     return style;

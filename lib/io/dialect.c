@@ -87,7 +87,7 @@ static void count_line(tally *votes, const line_facts *facts)
     }
 }
 
-static char elect(const tally *votes)
+static char elect(const tally *votes, bool numeric)
 {
     int best = COMMA;
     for (int kind = SEMICOLON; kind >= TAB; kind--) {
@@ -98,6 +98,8 @@ static char elect(const tally *votes)
     }
     /* Names hold spaces, so even a minority of lines with another separator decides. */
     bool wins = votes->holding[best] > 0 && 20 * votes->holding[best] >= votes->dividing[SPACE];
+    /* Numbers hold none, so there tabs among spaces are only more blanks. */
+    wins &= !(numeric && best == TAB && votes->dividing[SPACE] > 0);
     return SEPARATORS[wins ? best : SPACE];
 }
 
@@ -127,7 +129,7 @@ hsbmi_dialect hsbmi_detect_dialect(const hsbmi_source *source)
     /* Among rows of numbers, the punctuation of a title has no say. */
     bool mostly_numeric = numeric.lines > 0 && 2 * numeric.lines >= all.lines;
     hsbmi_dialect dialect = {
-        .separator = elect(mostly_numeric ? &numeric : &all),
+        .separator = elect(mostly_numeric ? &numeric : &all, mostly_numeric),
         .hash_names = !mostly_numeric &&
                       (inner_hashes || (leading_hashes > 2 && 4 * leading_hashes > all.lines))};
     if (source->options->separator) {

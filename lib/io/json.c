@@ -2,6 +2,10 @@
 
 #include "io/number.h"
 
+enum {
+    MOST_DEPTH = 500
+};
+
 static void fail_token(hsbmi_json *json, const char *wanted)
 {
     if (hsbmi_json_peek(json) >= json->source->end) {
@@ -97,9 +101,6 @@ static void fail_decoding(hsbmi_json *json, const json_error_t *error)
     enum json_error_code code = json_error_code(error);
     if (!error->text[0] || code == json_error_out_of_memory) {
         json->status = hsbmi_fail_memory(source->context);
-    } else if (code == json_error_stack_overflow) {
-        json->status = hsbmi_fail_limit(source, at, "a JSON value is nested over %d deep",
-                                        JSON_PARSER_MAX_DEPTH);
     } else {
         hsbmi_json_fail(json, at, "the JSON is %s: %s",
                         code == json_error_premature_end_of_input ? "cut short" : "not valid",
@@ -107,17 +108,41 @@ static void fail_decoding(hsbmi_json *json, const json_error_t *error)
     }
 }
 
-hsbmi_json_value hsbmi_json_take(hsbmi_json *json)
+static void pass_container(hsbmi_json *json)
 {
-    const char *begin = hsbmi_json_peek(json);
-    hsbmi_json_value value;
-    if (json->status == HSBM_OK && take_plain(json, &value)) {
-        return value;
+    char bracket = *json->at;
+    if (json->depth == MOST_DEPTH) {
+        json->status = hsbmi_fail_limit(json->source, json->at,
+                                        "a JSON value is nested over %d deep", MOST_DEPTH);
+        return;
     }
-    value = (hsbmi_json_value){HSBMI_JSON_OTHER, begin, {begin, 0}};
-    if (json->status != HSBM_OK) {
-        return value;
+    json->depth++;
+    hsbmi_json_open(json, bracket, "");
+    hsbmi_json_value key;
+    while (bracket == '{' ? hsbmi_json_next_member(json, &key) : hsbmi_json_next_element(json)) {
+        hsbmi_json_take(json);
     }
+    json->depth--;
+}
+
+/* The last three are not JSON, but Python writes them, and so HyperNetX does for a missing number.
+ */
+static bool pass_word(hsbmi_json *json)
+{
+    static const char words[][10] = {"null", "true", "false", "NaN", "Infinity", "-Infinity"};
+    for (size_t i = 0; i < sizeof words / sizeof *words; i++) {
+        if (*json->at == words[i][0] && memcmp(json->at, words[i], strlen(words[i])) == 0) {
+            json->at += strlen(words[i]);
+            return true;
+        }
+    }
+    return false;
+}
+
+static hsbmi_json_value decode(hsbmi_json *json)
+{
+    const char *begin = json->at;
+    hsbmi_json_value value = {HSBMI_JSON_OTHER, begin, {begin, 0}};
     json_decref(json->held);
     json_error_t error = {0};
     /* Jansson counts its position in an int. */
@@ -136,10 +161,27 @@ hsbmi_json_value hsbmi_json_take(hsbmi_json *json)
         value.kind = HSBMI_JSON_STRING;
         value.text =
             (hsbmi_text){json_string_value(json->held), (int64_t)json_string_length(json->held)};
-    } else if (json_is_number(json->held)) {
+    } else {
         value.kind = HSBMI_JSON_REAL;
     }
     return value;
+}
+
+hsbmi_json_value hsbmi_json_take(hsbmi_json *json)
+{
+    const char *begin = hsbmi_json_peek(json);
+    if (json->status == HSBM_OK) {
+        hsbmi_json_value value;
+        if (take_plain(json, &value)) {
+            return value;
+        }
+        if (*begin == '{' || *begin == '[') {
+            pass_container(json);
+        } else if (!pass_word(json)) {
+            return decode(json);
+        }
+    }
+    return (hsbmi_json_value){HSBMI_JSON_OTHER, begin, {begin, json->at - begin}};
 }
 
 hsbm_status hsbmi_json_close(hsbmi_json *json)

@@ -1,5 +1,5 @@
-/* Walking JSON a value at a time. Jansson decodes the values, but a tree of a whole HIF file would
- * take hundreds of bytes a pin, and lose the spelling that a labelled copy keeps. */
+/* Walking JSON a value at a time. Jansson decodes strings and reals, but a tree of a whole HIF file
+ * would take hundreds of bytes a pin, and lose the spelling that a labelled copy keeps. */
 #ifndef HSBMI_IO_JSON_H
 #define HSBMI_IO_JSON_H
 
@@ -14,6 +14,7 @@ typedef struct {
     const char *at;
     hsbm_status status;
     bool just_opened;
+    int32_t depth;
     json_t *held; /* behind the last value's text */
 } hsbmi_json;
 

@@ -8,6 +8,11 @@
 /* Heads a list of names, whose first row could otherwise be taken for a header. */
 static const char DECLARATION[] = "# hyperedge list\n";
 
+static bool is_declared_list(const hsbmi_source *source)
+{
+    return strncmp(source->begin, DECLARATION, strlen(DECLARATION) - 1) == 0;
+}
+
 static hsbm_status read_members(const hsbmi_source *source, hsbmi_cursor start, hsbmi_rows *rows,
                                 hsbm_names **vertices)
 {
@@ -36,15 +41,14 @@ static hsbm_status read_below_titles(const hsbmi_source *source, const hsbmi_hea
         status = read_members(source, hsbmi_head_skip(head, titles), rows, vertices);
     }
     hsbmi_notice_titles(source, head, titles);
+    if (status == HSBM_OK && !is_declared_list(source)) {
+        status = hsbmi_doubt_names(source, rows, *vertices);
+        hsbmi_doubt_shape(source, rows);
+    }
     if (status == HSBM_OK && header == HSBM_HEADER_AUTO) {
         status = hsbmi_doubt_header(source, head, titles, rows, *vertices);
     }
     return status;
-}
-
-static bool is_declared_list(const hsbmi_source *source)
-{
-    return strncmp(source->begin, DECLARATION, strlen(DECLARATION) - 1) == 0;
 }
 
 static hsbm_status read_list(hsbmi_source *source, const hsbmi_head *head, hsbm_dataset *dataset)
@@ -59,10 +63,7 @@ static hsbm_status read_list(hsbmi_source *source, const hsbmi_head *head, hsbm_
     if (status == HSBM_OK) {
         status = read_below_titles(source, head, header, &rows, &dataset->vertices);
     }
-    if (status == HSBM_OK && !declared) {
-        status = hsbmi_doubt_names(source, &rows, dataset->vertices);
-        hsbmi_doubt_shape(source, &rows);
-    }
+
     if (status == HSBM_OK) {
         rows.comments -= declared;
         hsbmi_notice_comments(source, &rows);

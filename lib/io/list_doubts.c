@@ -224,7 +224,7 @@ hsbm_status hsbmi_doubt_names(const hsbmi_source *source, const hsbmi_rows *rows
     hsbmi_cursor cursor = rows->start;
     hsbmi_field name = first_name(&cursor);
     bool rare = 2 * words <= vertices->count;
-    bool quoted = name.text > source->begin && name.text[-1] == '"';
+    bool quoted = name.text[name.length] == '"';
     if (is_run_of_numbers(name) && !quoted && (rare || strchr("[({", name.text[0]))) {
         return hsbmi_fail_at(source, cursor.row,
                              "'%s' is not a number, and the fields are separated by %s; use one "

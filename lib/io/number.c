@@ -73,7 +73,7 @@ bool hsbmi_parse_real(const char *text, int64_t length, double *value)
     memcpy(copy, text, (size_t)length);
     copy[length] = '\0';
     char *comma = strchr(copy, ',');
-    if (comma && (strlen(comma) != strlen(",000") || copy[0] == '0')) {
+    if (comma && (strlen(comma) != strlen(",000") || copy[copy[0] == '-'] == '0')) {
         *comma = '.';
     }
     if (copy[strspn(copy, "0123456789+-.eE")]) {

@@ -15,6 +15,14 @@ static inline int take_small(const char *at, int32_t small_limit, int32_t *code)
     return *code < small_limit && (*at != '0' || length == 1) ? length : 0;
 }
 
+static inline const char *skip_spaces(const char *at)
+{
+    while (*at == ' ' || *at == '\r') {
+        at++;
+    }
+    return at;
+}
+
 /* The main path: takes rows of small ids for as long as there is nothing else in them. */
 static void scan_number_rows(const hsbmi_rows *rows, hsbmi_piece *piece)
 {
@@ -38,9 +46,7 @@ static void scan_number_rows(const hsbmi_rows *rows, hsbmi_piece *piece)
         }
         if (*at != separator && *at != '\n') {
             const char *blanks = at;
-            while (*at == ' ' || *at == '\r') {
-                at++;
-            }
+            at = skip_spaces(at);
             if (length == 0 && at > blanks) {
                 continue;
             }

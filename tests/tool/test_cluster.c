@@ -1,0 +1,143 @@
+#include <jansson.h>
+
+#include "tool/shell.h"
+
+START_TEST(the_planted_blocks_are_found_and_reported)
+{
+    enter_with_sample();
+    expect("hsbm cluster edges.txt -o found.tsv --report r.json", 0,
+           "Found 3 blocks (k estimated)");
+    expect_in_file("found.tsv", "vertex\tblock\tconfidence\n1\t");
+    run("hsbm compare truth.tsv found.tsv");
+    ck_assert_double_gt(number_after(".out", "accuracy\t"), 0.97);
+    json_t *report = json_load_file("r.json", 0, NULL);
+    int k = 0;
+    int structure = 0;
+    int converged = 0;
+    int vertices = 0;
+    int order = 0;
+    double seconds = 0;
+    double a = 0;
+    ck_assert_int_eq(json_unpack(report, "{s:i, s:b, s:b, s:i, s:f, s:[{s:i, s:f}]}", "k", &k,
+                                 "structure_found", &structure, "converged", &converged, "vertices",
+                                 &vertices, "seconds", &seconds, "orders", "order", &order, "a",
+                                 &a),
+                     0);
+    ck_assert(k == 3 && structure && vertices == 600 && seconds > 0 && order == 2);
+    ck_assert_double_eq_tol(a, 20, 2);
+    json_decref(report);
+    folder_leave();
+}
+END_TEST
+
+START_TEST(every_format_gives_the_same_labels)
+{
+    enter_with_sample();
+    run("hsbm cluster edges.txt -k 3 -o a.tsv; for f in b.csv.gz b.hif b.hgr b.mtx; do hsbm "
+        "convert edges.txt $f; hsbm cluster $f -k 3 --threads 3 | cmp - a.tsv; done");
+    run("hsbm convert edges.txt - --to incidence | hsbm cluster - -k 3 | cmp - a.tsv");
+    run("hsbm cluster b.hif -k 3 -o c.json; hsbm compare a.tsv c.json");
+    expect_in_file(".out", "accuracy\t1.000000");
+    folder_leave();
+}
+END_TEST
+
+START_TEST(the_summary_counts_what_is_in_each_block)
+{
+    folder_enter();
+    folder_write("e.txt", "ann,bo,cy\nann,bo,di\nann,cy,di\nbo,cy,di\nann,bo\nann,cy\nw,x,y\nw,x,"
+                          "z\nw,y,z\nx,y,z\nx,y\nw,z\ndi,w\nlone\n");
+    folder_write("k.csv", "vertex,block\nann,left\nbo,left\ncy,left\ndi,left\nlone,left\nw,0\nx,"
+                          "0\ny,0\nz,0\nnobody,gone\n");
+    expect("hsbm cluster e.txt -k 2 --known k.csv --probabilities -o f.csv", 0,
+           "1 vertex is not in the hypergraph");
+    expect_in_file(".err", "1 component and 1 isolated vertex");
+    /* Each block has half of the 34 pins that are not lone's: 5 (17/35)^2 + 8 (17/35)^3 is 2.1. */
+    expect_in_file(".err", "0           4           6         2.1  w, x, y");
+    expect_in_file("f.csv",
+                   "vertex,block,confidence,p_0,p_left\nann,left,1.000000,0.000000,1.000000\n");
+    expect("hsbm cluster e.txt -k 1 --known k.csv", 1, "2 different labels, but -k is 1");
+    folder_leave();
+}
+END_TEST
+
+START_TEST(known_labels_keep_their_names_and_new_blocks_take_free_numbers)
+{
+    enter_with_sample();
+    run("awk 'NR == 1 || (NR < 100 && $2 == 1)' truth.tsv > known.tsv");
+    run("hsbm cluster edges.txt -k 3 --known known.tsv -o found.tsv; hsbm compare truth.tsv "
+        "found.tsv");
+    ck_assert_double_gt(number_after(".out", "accuracy\t"), 0.97);
+    run("cut -f 2 found.tsv | sort -u");
+    expect_in_file(".out", "0\n1\n2\nblock\n");
+    folder_leave();
+}
+END_TEST
+
+START_TEST(the_papers_method_has_no_confidence_and_may_find_nothing)
+{
+    folder_enter();
+    run("hsbm generate -n 600 -k 2 --order 2:60:2 --order 3:1:1 -o edges.txt --labels truth.tsv");
+    expect("hsbm cluster edges.txt --method paper -k 2 --order 2:60:2 --order 3:1:1 -o f.tsv "
+           "--plot p.svg",
+           0, "not selected");
+    expect_in_file("f.tsv", "\t\n2\t");
+    run("hsbm compare truth.tsv f.tsv");
+    ck_assert_double_gt(number_after(".out", "accuracy\t"), 0.97);
+    run("hsbm generate -n 600 -k 8 --order 2:3:3 -o edges.txt");
+    expect("hsbm cluster edges.txt --method paper -k 40 --order 2:4:3 -o g.tsv --report r.json", 3,
+           "hsbm: ");
+    expect_in_file("r.json", "\"partition_found\": false");
+    ck_assert_ptr_null(folder_read("g.tsv"));
+    folder_leave();
+}
+END_TEST
+
+START_TEST(noise_is_one_block)
+{
+    folder_enter();
+    expect("hsbm generate -n 600 -k 2 --order 2:6:6 | hsbm cluster - --report r.json", 0,
+           "No structure found");
+    expect_in_file("r.json", "\"k\": 1,\n  \"structure_found\": false");
+    folder_leave();
+}
+END_TEST
+
+START_TEST(bad_input_is_named)
+{
+    folder_enter();
+    folder_write("n.csv", "node,edge,weight\na,good,1\nb,good,1\na,refund,-2\nb,refund,-2\n");
+    expect("hsbm cluster n.csv", 1, "hyperedge 'refund' has the negative weight -2");
+    expect("hsbm info n.csv", 0, "");
+    expect("hsbm cluster missing.txt", 1, "cannot open missing.txt");
+    expect("hsbm cluster -", 1, "no vertices");
+    expect("echo 1,2,3 | hsbm cluster - -k 4", 1, "k is 4");
+    folder_leave();
+}
+END_TEST
+
+START_TEST(names_stay_text_in_the_plot_and_on_the_terminal)
+{
+    folder_enter();
+    folder_write("a<&.txt",
+                 "\033[2Jann,bo,cy\n\033[2Jann,bo,di\n\033[2Jann,cy,di\nbo,cy,di\n\033[2Jann,"
+                 "bo\n\033[2Jann,cy\nw,x,y\nw,x,z\nw,y,z\nx,y,z\nx,y\nw,z\ndi,w\nlone\n");
+    folder_write("k.tsv", "vertex\tblock\nbo\t</text>&\nx\tb\n");
+    expect("hsbm cluster 'a<&.txt' -k 2 --known k.tsv --plot p.svg", 0, "?[2Jann");
+    expect_in_file("p.svg", "2 blocks in a&#60;&#38;.txt");
+    expect_in_file("p.svg", ">&#60;/text&#62;&#38;</text>");
+    expect_in_file("p.svg", "</svg>\n");
+    folder_leave();
+}
+END_TEST
+
+Suite *test_suite(void)
+{
+    return fixture_suite(
+        "cluster", (const TTest *[]){
+                       the_planted_blocks_are_found_and_reported,
+                       every_format_gives_the_same_labels, the_summary_counts_what_is_in_each_block,
+                       known_labels_keep_their_names_and_new_blocks_take_free_numbers,
+                       the_papers_method_has_no_confidence_and_may_find_nothing, noise_is_one_block,
+                       bad_input_is_named, names_stay_text_in_the_plot_and_on_the_terminal, NULL});
+}
