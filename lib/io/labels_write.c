@@ -122,8 +122,7 @@ static hsbm_status write_table(const hsbm_names *vertices, const hsbmi_answer *a
 }
 
 static hsbm_status check_answer(hsbm_context *context, const hsbm_dataset *dataset,
-                                const hsbmi_answer *answer, const hsbm_io_options *options,
-                                hsbm_format format)
+                                const hsbmi_answer *answer, const hsbm_io_options *options)
 {
     const hsbm_partition *partition = answer->partition;
     if (partition->vertex_count != dataset->vertices->count) {
@@ -138,11 +137,6 @@ static hsbm_status check_answer(hsbm_context *context, const hsbm_dataset *datas
     if (options->probabilities && !partition->probabilities) {
         return hsbmi_fail(context, HSBM_ERROR_ARGUMENT, "the partition has no probabilities");
     }
-    if (format == HSBM_FORMAT_HMETIS || format == HSBM_FORMAT_MATRIX_MARKET) {
-        return hsbmi_fail(
-            context, HSBM_ERROR_ARGUMENT,
-            "labels are written as a table or as HIF, not as hMETIS or Matrix Market");
-    }
     return HSBM_OK;
 }
 
@@ -156,7 +150,7 @@ hsbm_status hsbm_labels_write(hsbm_context *context, const hsbm_dataset *dataset
     options = hsbmi_io_options_or_defaults(options);
     hsbm_format format = hsbmi_choose_format(options, output->destination.path);
     hsbmi_answer answer = {partition, blocks, NULL};
-    hsbm_status status = check_answer(context, dataset, &answer, options, format);
+    hsbm_status status = check_answer(context, dataset, &answer, options);
     status = status == HSBM_OK ? hsbmi_output_begin(context, output) : status;
     if (status != HSBM_OK) {
         return status;

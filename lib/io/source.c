@@ -218,14 +218,23 @@ static hsbm_status decompress(const hsbmi_source *source, buffer *text)
     return status;
 }
 
+static hsbm_status copy_bytes(const hsbmi_source *source, const char *bytes, int64_t size,
+                              buffer *text)
+{
+    hsbm_status status = make_room(source, text, size + 1 + PADDING);
+    while (status == HSBM_OK && text->size < size) {
+        int64_t count = size - text->size < READ_GRAIN ? size - text->size : READ_GRAIN;
+        memcpy(text->bytes + text->size, bytes + text->size, (size_t)count);
+        text->size += count;
+        status = hsbmi_progress(source->context, STAGE, (double)text->size / (double)size);
+    }
+    return status;
+}
+
 static hsbm_status load(const hsbmi_source *source, hsbmi_origin origin, buffer *text)
 {
     hsbm_status status = origin.path ? read_path(source, origin.path, text)
-                                     : make_room(source, text, origin.byte_count + 1 + PADDING);
-    if (status == HSBM_OK && !origin.path && origin.byte_count > 0) {
-        memcpy(text->bytes, origin.bytes, (size_t)origin.byte_count);
-        text->size = origin.byte_count;
-    }
+                                     : copy_bytes(source, origin.bytes, origin.byte_count, text);
     if (status == HSBM_OK && is_gzip(text)) {
         status = decompress(source, text);
     }

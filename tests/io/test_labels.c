@@ -107,7 +107,7 @@ START_TEST(labels_must_fit_the_data_set)
     hsbm_context *context = fixture_context(1);
     hsbm_dataset *pair = parse_text(context, "1,2", (settings){0});
     hsbm_dataset *triple = parse_text(context, "1,2,3", (settings){0});
-    hsbm_io_options *matrix = make_options(context, (settings){.format = HSBM_FORMAT_HMETIS});
+
     hsbm_io_options *full = make_options(context, (settings){.probabilities = 1});
     hsbm_partition *partition = NULL;
     hsbm_output *output = NULL;
@@ -119,13 +119,12 @@ START_TEST(labels_must_fit_the_data_set)
         context,
         hsbm_labels_write(context, pair, partition, hsbm_dataset_vertices(pair), NULL, output),
         "2 names for 3 blocks");
-    assert_refused(context, hsbm_labels_write(context, pair, partition, NULL, matrix, output),
-                   "not as hMETIS");
+
     assert_refused(context, hsbm_labels_write(context, pair, partition, NULL, full, output),
                    "no probabilities");
     hsbm_output_free(output);
     hsbm_partition_free(partition);
-    hsbm_io_options_free(matrix);
+
     hsbm_io_options_free(full);
     hsbm_dataset_free(pair);
     hsbm_dataset_free(triple);
