@@ -11,7 +11,7 @@ enum {
     START_VERTICES = 1 << 12,
     LEAST_SAMPLE = 2048,
     SAMPLE_A_LANE = 128,
-    SURVEY_PINS = 768
+    SURVEY_EDGES = 256
 };
 
 /* Messages are kept at about this size, which leaves 16 bits room both ways. */
@@ -123,7 +123,11 @@ static void calibrate(hsbmi_amplifier *self)
         self->limits[lane] = (float)(LIMIT_DEVIATIONS * sqrt(self->variances[lane % width]));
     }
     memset(self->moments, 0, 3 * (size_t)store->span * sizeof *self->moments);
-    int64_t step = store->batch->pin_count / SURVEY_PINS + 1;
+    /* An error in the centre reaches each member from all the others, so wide hyperedges need more.
+     */
+    const hsbmi_layout *layout = store->layout;
+    int64_t wanted = SURVEY_EDGES * layout->pin_count / layout->edge_count;
+    int64_t step = store->batch->pin_count / wanted + 1;
     hsbmi_survey_job survey = {store, self->limits, step, self->moments};
     HSBMI_KERNEL(hsbmi_survey_runs)(&survey, (hsbmi_task){.end = store->batch->run_count});
     double trust = fmin(1, 8 * (double)store->batch->pin_count / (double)store->layout->pin_count);

@@ -12,7 +12,7 @@
 #include "infer/debug.h"
 
 enum {
-    MOST_VISITS_A_NODE = 6,
+    MOST_VISITS_A_NODE = 3,
     MOST_REFINEMENTS = 12,
     SHUFFLE_SPAN = 1 << 12
 };

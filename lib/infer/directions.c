@@ -6,11 +6,13 @@
 #include "core/context.h"
 #include "infer/amplify.h"
 #include "infer/debug.h"
+#include "infer/first_guess.h"
 
 enum {
     FIRST_LANES = 8,
     MOST_LANES = 72,
-    LEAST_SWEEPS = 2
+    LEAST_SWEEPS = 2,
+    QUICK_SWEEPS = 8
 };
 
 /* A direction's persistence is its correlation with itself a sweep earlier: about the share of it
@@ -28,10 +30,10 @@ typedef struct {
     int32_t rank;
 } search;
 
-static search make_search(hsbmi_arena *arena, const hsbm_matrix *bethe, int32_t lanes,
-                          uint64_t seed)
+static search make_search(hsbmi_arena *arena, hsbmi_direction_request request, int32_t lanes)
 {
-    search made = {.amplifier = hsbmi_amplifier_make(arena, bethe->layout, lanes, true, seed)};
+    search made = {.amplifier =
+                       hsbmi_amplifier_make(arena, request.layout, lanes, true, request.seed)};
     int64_t span = made.amplifier.store.span;
     made.whitening = hsbmi_take(arena, span * span, sizeof(double));
     made.cross = hsbmi_take(arena, span * span, sizeof(double));
@@ -39,9 +41,11 @@ static search make_search(hsbmi_arena *arena, const hsbm_matrix *bethe, int32_t 
     made.persistence = hsbmi_take_zeroed(arena, span, sizeof(double));
     made.strengths = hsbmi_take_zeroed(arena, span, sizeof(double));
     made.transform = hsbmi_take_zeroed(arena, span * span, sizeof(float));
-    for (int32_t g = 0; g < bethe->layout->group_count && !arena->failed; g++) {
+    for (int32_t g = 0; g < request.layout->group_count && !arena->failed; g++) {
+        double weight = request.terms ? request.terms[g].fidelity
+                                      : hsbmi_weight_by_size(request.layout->groups[g].size);
         for (int32_t lane = 0; lane < made.amplifier.store.width; lane++) {
-            hsbmi_amplifier_set_weight(&made.amplifier, g, lane, bethe->terms[g].fidelity);
+            hsbmi_amplifier_set_weight(&made.amplifier, g, lane, weight);
         }
     }
     return made;
@@ -143,7 +147,8 @@ static hsbm_status run_search(search *self, hsbmi_direction_request request,
         if (found->count > most) {
             /* A direction that takes much longer than the last one did is too weak to matter. */
             most = found->count;
-            deadline = request.wanted ? 2 * sweeps + 4 : sweeps + sweeps / 2 + 1;
+            deadline =
+                request.wanted || sweeps > QUICK_SWEEPS ? 2 * sweeps + 4 : sweeps + sweeps / 2 + 1;
         }
         bool enough = request.wanted ? count_above(self, USABLE) >= request.wanted
                                      : found->count >= width - 1;
@@ -160,11 +165,11 @@ static hsbm_status run_search(search *self, hsbmi_direction_request request,
     return status;
 }
 
-hsbm_status hsbmi_find_directions(hsbmi_arena *arena, const hsbm_matrix *bethe,
-                                  hsbmi_direction_request request, hsbmi_directions *found)
+hsbm_status hsbmi_find_directions(hsbmi_arena *arena, hsbmi_direction_request request,
+                                  hsbmi_directions *found)
 {
     for (int32_t lanes = request.wanted ? request.wanted + 1 : FIRST_LANES;; lanes *= 3) {
-        search made = make_search(arena, bethe, lanes, request.seed);
+        search made = make_search(arena, request, lanes);
         hsbm_status status =
             arena->failed ? hsbmi_fail_memory(arena->context) : run_search(&made, request, found);
         if (status != HSBM_OK || request.wanted || found->count < lanes - 1) {

@@ -7,7 +7,9 @@
 #include "linalg/matrix.h"
 
 typedef struct {
-    int32_t wanted; /* directions, or 0 to count them */
+    const hsbmi_layout *layout;
+    const hsbmi_term *terms; /* a Bethe Hessian's, or NULL for weights by size */
+    int32_t wanted;          /* directions, or 0 to count them */
     int32_t sweep_limit;
     uint64_t seed;
 } hsbmi_direction_request;
@@ -18,8 +20,8 @@ typedef struct {
     bool converged; /* the wanted ones came out, or the count settled */
 } hsbmi_directions;
 
-/* Works on a Bethe Hessian's layout and fidelities. The points belong to `arena`. */
-hsbm_status hsbmi_find_directions(hsbmi_arena *arena, const hsbm_matrix *bethe,
-                                  hsbmi_direction_request request, hsbmi_directions *found);
+/* The points belong to `arena`. */
+hsbm_status hsbmi_find_directions(hsbmi_arena *arena, hsbmi_direction_request request,
+                                  hsbmi_directions *found);
 
 #endif

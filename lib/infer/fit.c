@@ -15,8 +15,11 @@
 enum {
     DEFAULT_SWEEP_LIMIT = 200,
     LEAST_SWEEPS = 4,
-    PATIENCE = 8
+    PATIENCE = 8,
+    FEW_PINS = 2000
 };
+
+static const double FLAT_SCORE = 1;
 
 typedef struct {
     hsbmi_model_kind kind;
@@ -25,13 +28,16 @@ typedef struct {
     bool hard;
     double impurity_gain; /* set by the fit, as is the next */
     bool failed;          /* propagation kept swinging, or lost all but one block */
+    bool flat;            /* it forgot its start, and found nothing else */
 } attempt;
 
-/* Beliefs that move this little a sweep change hardly any label. */
-static bool has_settled(const hsbmi_propagation *state, double gained)
+/* Beliefs that move this little a sweep change hardly any label. Where the model is rough anyway,
+ * so may they be. */
+static bool has_settled(const hsbmi_problem *problem, const hsbmi_propagation *state, double gained)
 {
-    return state->sweeps >= LEAST_SWEEPS && state->change < KNOB("TOL", 0.004) &&
-           (fabs(gained) < KNOB("STOL", 0.002) * fabs(state->score) + 0.5);
+    double tolerance = problem->habits.tree_like ? 0.004 : KNOB("TOL", 0.02);
+    return state->sweeps >= LEAST_SWEEPS && state->change < tolerance &&
+           fabs(gained) < tolerance / 2 * fabs(state->score) + 0.5;
 }
 
 static hsbm_status converge(const hsbmi_problem *problem, hsbmi_propagation *state, bool *converged)
@@ -61,7 +67,7 @@ static hsbm_status converge(const hsbmi_problem *problem, hsbmi_propagation *sta
             mark = state->score;
             marked = state->sweeps;
         }
-        *converged = has_settled(state, state->score - before) ||
+        *converged = has_settled(problem, state, state->score - before) ||
                      state->sweeps - marked >= KNOB("PAT", PATIENCE);
     }
     return status;
@@ -88,6 +94,7 @@ static hsbm_status propagate(const hsbmi_problem *problem, hsbmi_model *model, a
         try->failed = model->k > 1 &&
                       hsbmi_is_swaying(problem->layout, problem->layout->largest_size) &&
                       (state.change > KNOB("SWING", 0.05) || largest > 0.95);
+        try->flat = model->k > 1 && state.score < fmin(FLAT_SCORE, hsbmi_model_cost(model));
         try->impurity_gain = hsbmi_model_impurity_gain(model, state.tallies);
         fit->score = state.score - (paper ? hsbmi_degree_evidence(model, state.restraint) : 0);
         TRACE(" fit kind %d k %d sweeps %d score %.1f cost %.1f impurity %.1f\n", model->kind,
@@ -143,19 +150,30 @@ static hsbm_status try_model(const hsbmi_problem *problem, attempt *try, hsbm_pa
 {
     hsbm_partition *fit = NULL;
     hsbm_status status = fit_model(problem, try, &fit);
-    if (status == HSBM_OK && try->failed) {
-        /* The score of such a fit means nothing. Local moves only ever climb from the start. */
+    bool few = problem->layout->pin_count <= FEW_PINS;
+    if (status == HSBM_OK && (try->failed || (try->flat && few))) {
+        /* Local moves only ever climb from the start. They rank starts that have too few
+         * hyperedges to be significant, but can't make them so. */
+        double most = try->failed ? INFINITY : fit->score;
         hsbm_partition_free(fit);
         fit = NULL;
         attempt hard = {try->kind == HSBMI_MODEL_PAPER ? HSBMI_MODEL_PURE : try->kind,
                         try->weighting, try->start, .hard = true};
         status = fit_model(problem, &hard, &fit);
+        if (status == HSBM_OK) {
+            fit->score = fmin(fit->score, most);
+        }
+    } else if (status == HSBM_OK && try->flat) {
+        for (int32_t v = 0; v < fit->vertex_count; v++) {
+            fit->labels[v] = try->start[v] != HSBM_UNASSIGNED ? try->start[v] : fit->labels[v];
+        }
     }
     keep_better(best, fit);
     return status;
 }
 
-double hsbmi_mean_purity(const hsbm_params *params)
+/* The mean purity of the pins whose hyperedges have a home. */
+static double mean_purity(const hsbm_params *params)
 {
     double planted = 1e-30;
     double pure = 1e-30;
@@ -165,6 +183,12 @@ double hsbmi_mean_purity(const hsbm_params *params)
         pure += one->degree * one->fidelity * one->purity;
     }
     return pure / planted;
+}
+
+bool hsbmi_fit_is_modelled(const hsbmi_problem *problem, const hsbm_partition *fit)
+{
+    return problem->habits.tree_like ||
+           (!problem->habits.clustered && mean_purity(fit->params) > 0.97);
 }
 
 static bool has_equal_blocks(const hsbm_params *params, int32_t vertex_count)
@@ -182,7 +206,7 @@ static bool has_equal_blocks(const hsbm_params *params, int32_t vertex_count)
 static hsbmi_model_kind kind_of(const hsbmi_problem *problem)
 {
     const hsbm_params *params = problem->selected;
-    if (hsbmi_mean_purity(params) < 1) {
+    if (mean_purity(params) < 1) {
         return HSBMI_MODEL_MIXED;
     }
     return params->degree_corrected || !hsbmi_messages_fit(problem->layout, params->k)
@@ -196,9 +220,10 @@ static hsbm_status choose_model(const hsbmi_problem *problem, const int32_t *sta
 {
     const hsbmi_layout *layout = problem->layout;
     bool dense = hsbmi_messages_fit(layout, problem->selected->k);
-    bool even = hsbmi_degrees_are_even(layout);
+
     bool pairs = layout->largest_size <= 2;
-    attempt try = {dense && (even || pairs) ? HSBMI_MODEL_PURE : HSBMI_MODEL_MIXED,
+    attempt try = {dense && (problem->habits.tree_like || pairs) ? HSBMI_MODEL_PURE
+                                                                 : HSBMI_MODEL_MIXED,
                    &layout->distinct, .start = start};
     if (KNOB("KIND", -1) >= 0) {
         try.kind = KNOB("KIND", -1);
@@ -209,21 +234,21 @@ static hsbm_status choose_model(const hsbmi_problem *problem, const int32_t *sta
         return status;
     }
     if (try.kind == HSBMI_MODEL_PURE && !pairs &&
-        try.impurity_gain > 4 + 1e-3 * fabs((*best)->score)) {
+        (try.impurity_gain > 4 + 1e-3 * fabs((*best)->score) ||
+         ((*best)->score <= 0 && layout->largest_size > 4))) {
         try.kind = HSBMI_MODEL_MIXED;
         status = try_model(problem, &try, best);
     }
     bool poisson = false;
-    if (status == HSBM_OK && (*best)->score > 0) {
+    if (status == HSBM_OK && (*best)->score > 0 && hsbmi_fit_is_modelled(problem, *best)) {
         status = hsbmi_degrees_follow_blocks(problem->context, layout, *best, &poisson);
     }
-    if (status != HSBM_OK || !poisson || hsbmi_mean_purity((*best)->params) < 0.8) {
+    if (status != HSBM_OK || !poisson) {
         return status;
     }
-    if (hsbmi_mean_purity((*best)->params) == 1 &&
-        has_equal_blocks((*best)->params, layout->active_count)) {
+    if (has_equal_blocks((*best)->params, layout->active_count)) {
         /* With equal blocks the two pure models are one. */
-        (*best)->params->degree_corrected = false;
+        (*best)->params->degree_corrected = mean_purity((*best)->params) < 1;
         return HSBM_OK;
     }
     try = (attempt){HSBMI_MODEL_PAPER, &layout->distinct, .start = (*best)->labels};

@@ -12,7 +12,7 @@ hsbm_status hsbmi_fit(const hsbmi_problem *problem, const int32_t *start, hsbm_p
  * blocks that aren't empty. */
 hsbm_status hsbmi_fit_finish(const hsbmi_problem *problem, hsbm_partition **fit);
 
-/* The mean purity of the pins whose hyperedges have a home. */
-double hsbmi_mean_purity(const hsbm_params *params);
+/* Whether the hypergraph, with this fit, could well be a sample of the model. */
+bool hsbmi_fit_is_modelled(const hsbmi_problem *problem, const hsbm_partition *fit);
 
 #endif

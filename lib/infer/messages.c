@@ -48,12 +48,12 @@ int32_t hsbmi_sample_vertices(const hsbmi_layout *layout, int32_t wanted, int32_
     int64_t stretches = wanted < layout->active_count ? wanted : n;
     int32_t count = 0;
     for (int64_t i = 0; i < stretches; i++) {
-        int64_t begin = i * n / stretches;
-        int64_t length = (i + 1) * n / stretches - begin;
+        int64_t begin = stretches == n ? i : i * n / stretches;
+        int64_t length = stretches == n ? 1 : (i + 1) * n / stretches - begin;
         /* A varying offset, since ids often cycle through the blocks. */
         int64_t offset = (int64_t)((uint32_t)i * 0x9E3779B9U >> 8);
         for (int64_t step = 0; step < length; step++) {
-            int32_t v = (int32_t)(begin + (offset + step) % length);
+            int32_t v = (int32_t)(length == 1 ? begin : begin + (offset + step) % length);
             if (layout->full.degrees[v] > 0) {
                 vertices[count++] = v;
                 break;

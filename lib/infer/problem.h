@@ -2,7 +2,7 @@
 #ifndef HSBMI_INFER_PROBLEM_H
 #define HSBMI_INFER_PROBLEM_H
 
-#include "linalg/layout.h"
+#include "infer/habits.h"
 
 typedef struct {
     hsbm_context *context;
@@ -12,6 +12,7 @@ typedef struct {
     bool learning;
     int32_t sweep_limit; /* 0 for the default */
     uint64_t seed;
+    hsbmi_habits habits;
 } hsbmi_problem;
 
 #endif

@@ -7,6 +7,7 @@
 
 #include "core/context.h"
 #include "infer/debug.h"
+#include "infer/habits.h"
 
 enum {
     TASK_VERTICES = 2048,
@@ -195,6 +196,7 @@ static void load_model(hsbmi_propagation *self)
     for (int32_t g = 0; g < model->layout->group_count; g++) {
         load_group(self, g);
     }
+    self->gain = self->stiffness;
     if (model->kind != HSBMI_MODEL_PAPER) {
         self->stiffness = fmin(self->stiffness, KNOB("STIFF", 0));
     }
@@ -273,7 +275,8 @@ static hsbm_status replace_messages(hsbmi_propagation *self, double fraction)
         hsbmi_sweep_batch(store->context, store->batch, HSBMI_KERNEL(hsbmi_propagate_runs), &job);
         add_tallies(self);
         unrestrained += store->batch->pin_count;
-        if (unrestrained * 2 * RESTRAINTS_A_SWEEP > layout->pin_count) {
+        if ((double)unrestrained * fmax(RESTRAINTS_A_SWEEP, 4 * self->gain) >
+            (double)layout->pin_count) {
             restrain(self);
             unrestrained = 0;
         }

@@ -22,7 +22,7 @@ typedef struct {
     /* By block, in nats: the field on each pin, the log prior with the field on each vertex, and
      * the restraint that holds the blocks' sizes within a sweep. */
     double *pin_field, *prior, *restraint;
-    double stiffness;
+    double stiffness, gain;
     /* What the last sweep found. */
     hsbmi_group_tally *tallies;
     double *home_counts, *drawn_counts, *batch_drawn, *known_counts;
@@ -42,12 +42,6 @@ typedef struct {
 hsbmi_propagation hsbmi_propagation_make(hsbmi_arena *arena, hsbmi_model *model,
                                          const hsbmi_weighting *weighting, const int32_t *start,
                                          const int32_t *known, bool learning);
-
-/* Whether one hyperedge of this size can shift the blocks' volumes. Its messages are damped. */
-static inline bool hsbmi_is_swaying(const hsbmi_layout *layout, int32_t size)
-{
-    return size > 16 && size > layout->pin_count / 200;
-}
 
 /* Replaces every message, scores the result, and then learns from it. */
 hsbm_status hsbmi_propagation_sweep(hsbmi_propagation *state, double fraction);

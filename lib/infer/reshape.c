@@ -1,11 +1,13 @@
 #include "infer/reshape.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/context.h"
 #include "data/hypergraph.h"
 #include "data/partition.h"
 #include "infer/coarsen.h"
+#include "infer/directions.h"
 
 static int by_falling_size(const void *a, const void *b)
 {
@@ -68,35 +70,75 @@ static hsbm_status restrict_to_block(const hsbmi_problem *problem, const int32_t
                                   inside);
 }
 
+static hsbm_status halve_by_coarsening(const hsbmi_problem *problem, const hsbmi_layout *layout,
+                                       int32_t *halves)
+{
+    hsbmi_clustering clustering;
+    hsbm_status status =
+        hsbmi_clustering_make(problem->context, layout, 2, problem->seed, &clustering);
+    if (status == HSBM_OK) {
+        status = hsbmi_clustering_merge(&clustering, 2);
+    }
+    if (status == HSBM_OK) {
+        memcpy(halves, clustering.labels, (size_t)layout->vertex_count * sizeof *halves);
+    }
+    hsbmi_clustering_free(&clustering);
+    return status;
+}
+
+static hsbm_status halve_by_spectrum(const hsbmi_problem *problem, const hsbmi_layout *layout,
+                                     int32_t *halves, bool *halved)
+{
+    enum {
+        SWEEP_LIMIT = 16
+    };
+    hsbmi_arena arena = {.context = problem->context};
+    hsbmi_directions found;
+    hsbm_status status = hsbmi_find_directions(
+        &arena, (hsbmi_direction_request){layout, NULL, 1, SWEEP_LIMIT, problem->seed}, &found);
+    *halved = status == HSBM_OK && found.converged;
+    if (*halved) {
+        status = hsbmi_kmeans(problem->context, found.points, 2, problem->seed, halves);
+    }
+    hsbmi_arena_free(&arena);
+    return status;
+}
+
 hsbm_status hsbmi_split_block(const hsbmi_problem *problem, const hsbm_partition *fit,
-                              int32_t divided, int32_t freed, hsbm_partition **start)
+                              hsbmi_split_move move, hsbm_partition **start)
 {
     hsbm_context *context = problem->context;
     hsbm_hypergraph *inside = NULL;
     hsbmi_layout *layout = NULL;
-    hsbmi_clustering halves = {0};
-    hsbm_status status = restrict_to_block(problem, fit->labels, divided, &inside);
+    hsbm_partition *made = NULL;
+    bool halved = true;
+    hsbm_status status = restrict_to_block(problem, fit->labels, move.divided, &inside);
     if (status == HSBM_OK) {
         status = hsbmi_layout_new(context, inside, NULL, &layout);
     }
     if (status == HSBM_OK) {
-        status = hsbmi_clustering_make(context, layout, 2, problem->seed, &halves);
+        status = hsbmi_partition_alloc(context, fit->vertex_count, fit->k + (move.freed == fit->k),
+                                       &made);
     }
     if (status == HSBM_OK) {
-        status = hsbmi_clustering_merge(&halves, 2);
+        status = move.by_spectrum ? halve_by_spectrum(problem, layout, made->labels, &halved)
+                                  : halve_by_coarsening(problem, layout, made->labels);
     }
-    if (status == HSBM_OK) {
-        status =
-            hsbmi_partition_alloc(context, fit->vertex_count, fit->k + (freed == fit->k), start);
-    }
-    for (int32_t v = 0; v < fit->vertex_count && status == HSBM_OK; v++) {
+    for (int32_t v = 0; v < fit->vertex_count && status == HSBM_OK && halved; v++) {
         int32_t old = fit->labels[v];
-        bool undecided = old == freed || (old == divided && halves.labels[v] == HSBM_UNASSIGNED);
-        (*start)->labels[v] = undecided ? HSBM_UNASSIGNED : halves.labels[v] == 1 ? freed : old;
+        int32_t half = made->labels[v];
+        bool undecided = old == move.freed || (old == move.divided && half == HSBM_UNASSIGNED);
+        made->labels[v] = undecided                          ? HSBM_UNASSIGNED
+                          : old == move.divided && half == 1 ? move.freed
+                                                             : old;
     }
-    hsbmi_clustering_free(&halves);
     hsbmi_layout_free(layout);
     hsbm_hypergraph_free(inside);
+    if (status != HSBM_OK || !halved) {
+        hsbm_partition_free(made);
+        made = NULL;
+    }
+    *start = made;
     return status;
 }
 

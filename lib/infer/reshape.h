@@ -13,10 +13,16 @@ typedef struct {
 int32_t hsbmi_rank_blocks(const hsbmi_layout *layout, const hsbm_partition *partition,
                           hsbmi_block_size *ranked);
 
-/* Makes a start in which block `freed` has given up its vertices, and has taken one half of block
- * `divided` instead. If `freed` is the fit's k, it is a new block. */
+/* Block `freed` gives up its vertices, and takes one half of block `divided` instead. If `freed` is
+ * the fit's k, it is a new block. */
+typedef struct {
+    int32_t divided, freed;
+    bool by_spectrum; /* or else by coarsening */
+} hsbmi_split_move;
+
+/* The start is NULL if the spectrum shows no halves. */
 hsbm_status hsbmi_split_block(const hsbmi_problem *problem, const hsbm_partition *fit,
-                              int32_t divided, int32_t freed, hsbm_partition **start);
+                              hsbmi_split_move move, hsbm_partition **start);
 
 /* Makes a start of the `k` first blocks of `ranked`, with the other vertices unassigned. */
 hsbm_status hsbmi_keep_blocks(hsbm_context *context, const hsbm_partition *fit,

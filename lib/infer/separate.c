@@ -8,10 +8,12 @@
 #include "infer/reshape.h"
 
 enum {
-    STORED = 4
+    STORED = 4,
+    /* In a tree-like hypergraph, chance explains components up to this size. */
+    CHANCE_SIZE = 40
 };
 
-/* Chance alone leaves this share of a sparse hypergraph's vertices outside its giant component. */
+/* Strays that hold less than this share of the vertices aren't worth a change of k. */
 static const double TRACE_SHARE = 0.002;
 
 typedef struct {
@@ -52,7 +54,7 @@ static void find_components(const hsbmi_layout *layout, const components *found)
 }
 
 /* Gives the new k. */
-static int32_t number_minor_components(const hsbm_partition *result, int32_t active_count,
+static int32_t number_minor_components(const hsbm_partition *result, const hsbmi_problem *problem,
                                        const components *found)
 {
     for (int32_t t = 0; t < result->k; t++) {
@@ -63,7 +65,8 @@ static int32_t number_minor_components(const hsbm_partition *result, int32_t act
         *owner = *owner < 0 || found->sizes[found->roots[v]] > found->sizes[*owner]
                      ? found->roots[v]
                      : *owner;
-        found->blocks[v] = found->sizes[v] > 1 ? 0 : HSBM_UNASSIGNED;
+        found->blocks[v] =
+            found->sizes[v] > (problem->habits.tree_like ? CHANCE_SIZE : 1) ? 0 : HSBM_UNASSIGNED;
     }
     for (int32_t t = 0; t < result->k; t++) {
         if (found->owners[t] >= 0) {
@@ -78,7 +81,7 @@ static int32_t number_minor_components(const hsbm_partition *result, int32_t act
             moved += found->sizes[root];
         }
     }
-    return moved > TRACE_SHARE * active_count ? k : result->k;
+    return moved > TRACE_SHARE * problem->layout->active_count ? k : result->k;
 }
 
 /* Lists the label first, and then the likeliest other blocks. */
@@ -167,7 +170,7 @@ hsbm_status hsbmi_separate_components(const hsbmi_problem *problem, hsbm_partiti
     hsbm_status status = arena.failed ? hsbmi_fail_memory(problem->context) : HSBM_OK;
     if (status == HSBM_OK) {
         find_components(problem->layout, &found);
-        int32_t k = number_minor_components(result, problem->layout->active_count, &found);
+        int32_t k = number_minor_components(result, problem, &found);
         status = k > result->k ? move_components(&arena, &found, k, result) : HSBM_OK;
     }
     hsbmi_arena_free(&arena);

@@ -9,7 +9,7 @@
 enum {
     TASK_COST = 1 << 18,
     MOST_PARTIAL_CELLS = 1 << 20,
-    LAPACK_WORK_A_ROW = 66
+    LAPACK_WORK_A_ROW = 3
 };
 
 int64_t hsbmi_row_grain(int64_t cost)
@@ -26,7 +26,7 @@ hsbmi_blocks hsbmi_blocks_make(hsbmi_arena *arena, int64_t rows, int32_t stride)
     blocks.partial_sums =
         hsbmi_take(arena, hsbmi_task_count(rows, blocks.gram_grain) * cells, sizeof(double));
     blocks.lapack_work =
-        hsbmi_take(arena, cells + (int64_t)LAPACK_WORK_A_ROW * stride, sizeof(double));
+        hsbmi_take(arena, 2 * cells + (int64_t)LAPACK_WORK_A_ROW * stride, sizeof(double));
     blocks.narrowed = hsbmi_take(arena, cells, sizeof(float));
     return blocks;
 }
@@ -67,28 +67,31 @@ hsbm_status hsbmi_blocks_eigen(const hsbmi_blocks *blocks, int32_t size, double 
                                double *values)
 {
     int64_t stride = blocks->stride;
-    /* Negated, so that LAPACK's rising order is our falling one. */
-    double *packed = blocks->lapack_work;
+    /* Negated, so that LAPACK's rising order is our falling one, and stored as a full band: dsbev
+     * is about as fast as dsyev here, and uses only rotations, so it never wakes the BLAS's
+     * threads. */
+    double *band = blocks->lapack_work;
+    double *vectors = band + stride * stride;
     bool finite = true;
     for (int64_t i = 0; i < size; i++) {
-        for (int64_t j = 0; j < size; j++) {
-            packed[i * size + j] = -0.5 * (matrix[i * stride + j] + matrix[j * stride + i]);
-            finite = finite && isfinite(packed[i * size + j]);
+        for (int64_t j = i; j < size; j++) {
+            band[i * size + j - i] = -0.5 * (matrix[i * stride + j] + matrix[j * stride + i]);
+            finite = finite && isfinite(band[i * size + j - i]);
         }
     }
     if (!finite) {
         return hsbmi_fail(blocks->context, HSBM_ERROR_NUMERIC,
                           "a matrix product is not finite in single precision");
     }
-    if (size > 0 && LAPACKE_dsyev_work(LAPACK_COL_MAJOR, 'V', 'L', size, packed, size, values,
-                                       packed + stride * stride, LAPACK_WORK_A_ROW * size) != 0) {
-        return hsbmi_fail(blocks->context, HSBM_ERROR_NUMERIC, "LAPACK's dsyev did not converge");
+    if (size > 0 && LAPACKE_dsbev_work(LAPACK_COL_MAJOR, 'V', 'L', size, size - 1, band, size,
+                                       values, vectors, size, vectors + stride * stride) != 0) {
+        return hsbmi_fail(blocks->context, HSBM_ERROR_NUMERIC, "LAPACK's dsbev did not converge");
     }
     memset(matrix, 0, (size_t)(stride * stride) * sizeof *matrix);
     for (int64_t j = 0; j < size; j++) {
         values[j] = -values[j];
         for (int64_t i = 0; i < size; i++) {
-            matrix[i * stride + j] = packed[j * size + i];
+            matrix[i * stride + j] = vectors[j * size + i];
         }
     }
     return HSBM_OK;

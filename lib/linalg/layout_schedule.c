@@ -9,10 +9,11 @@
 
 enum {
     ROUND_COLOURS = 32,
-    MOST_ROUNDS = 7,
+    MOST_ROUNDS = 6,
     FIRST_SERIAL = ROUND_COLOURS * MOST_ROUNDS,
-    SERIAL_COLOURS = 8,
-    COLOURS = FIRST_SERIAL + SERIAL_COLOURS,
+    LEAST_SERIAL = 8,
+    MOST_SERIAL = 64,
+    COLOURS = FIRST_SERIAL + MOST_SERIAL,
     /* With fewer vertices, threads lose more by sharing cache lines than they gain. */
     LEAST_PARALLEL_VERTICES = 1 << 15,
     CHUNK_PINS = 1 << 17,
@@ -143,11 +144,31 @@ static hsbm_status survey(hsbm_context *context, scheduler *job)
     return status;
 }
 
+/* A drift that all vertices share grows within a batch, by the square root of the branching over
+ * the number of batches, and is only corrected between batches. Gives a power of two. */
+static int32_t count_serial_batches(const hsbmi_layout *layout)
+{
+    double branching = 0;
+    for (const hsbmi_group *group = layout->groups; group < layout->groups + layout->group_count;
+         group++) {
+        branching +=
+            (double)group->edge_count * group->size * (group->size - 1) / layout->vertex_count;
+    }
+    int32_t count = LEAST_SERIAL;
+    while (count < MOST_SERIAL && count * count < 8 * branching &&
+           32LL * count <= layout->edge_count && 1000LL * count <= layout->pin_count) {
+        count *= 2;
+    }
+    return count;
+}
+
 static hsbm_status colour(hsbm_context *context, scheduler *job)
 {
     const hsbmi_layout *layout = job->layout;
-    for (int64_t e = 0; e < layout->edge_count; e++) {
-        job->colours[e] = (uint8_t)(FIRST_SERIAL + (e & (SERIAL_COLOURS - 1)));
+    uint8_t *colours = job->colours;
+    int64_t mask = count_serial_batches(layout) - 1;
+    for (int64_t e = 0, count = layout->edge_count; e < count; e++) {
+        colours[e] = (uint8_t)(FIRST_SERIAL + (e & mask));
     }
     hsbm_status status = HSBM_OK;
     for (int64_t left = layout->pin_count; status == HSBM_OK && job->round < MOST_ROUNDS;

@@ -11,10 +11,15 @@
 hsbm_status hsbmi_auto_problem(const hsbmi_stage *stage, hsbmi_problem *problem)
 {
     const hsbm_options *options = stage->options;
-    *problem = (hsbmi_problem){
-        stage->context,           NULL,         stage->selected, options->known, options->learning,
-        options->iteration_limit, options->seed};
-    return hsbmi_layout_of(stage->context, stage->graph, &problem->layout);
+    *problem = (hsbmi_problem){stage->context,       NULL,
+                               stage->selected,      options->known,
+                               options->learning,    options->iteration_limit,
+                               .seed = options->seed};
+    hsbm_status status = hsbmi_layout_of(stage->context, stage->graph, &problem->layout);
+    if (status == HSBM_OK) {
+        problem->habits = hsbmi_find_habits(problem->layout);
+    }
+    return status;
 }
 
 /* How many vertices have a block of the start and a known label. */

@@ -8,11 +8,13 @@
 #include "data/partition.h"
 #include "infer/coarsen.h"
 #include "infer/debug.h"
+#include "infer/messages.h"
 #include "infer/order_weights.h"
 #include "stages/auto_starts.h"
 
 enum {
-    MOST_SPLITS = 3
+    MOST_SPLITS = 3,
+    MOST_MODELLED_SPLITS = 24
 };
 
 /* Where the model doesn't hold, almost any further block gains a little. So there a new block must
@@ -21,12 +23,26 @@ enum {
 static const double BLOCK_SHARE = 0.05;
 static const double LEVEL_SHARE = 0.7;
 
+static const double WEAK_SIGNAL = 3;
+
+/* Fits of one structure differ by this share of their score, as they stop short of its top. */
+static const double SCORE_SLACK = 0.004;
+
 static hsbm_status count_by_spectrum(hsbmi_search *search, int32_t round)
 {
     hsbm_status status = hsbmi_search_start(search, HSBMI_START_BETHE, HSBM_FIND_K, round);
     if (status == HSBM_OK && !hsbmi_search_is_sure(search) &&
         search->problem.layout->pool_count > 1 && hsbmi_search_suits_spectrum(search)) {
         status = hsbmi_search_start(search, HSBMI_START_LEARNED, HSBM_FIND_K, round);
+    }
+    /* Near the threshold, rough weights lift only some of the directions out of the noise. */
+    double signal = 0;
+    if (status == HSBM_OK && search->best->score > 0 && search->problem.layout->pool_count > 1) {
+        status = hsbm_theory(search->stage.context, search->best->params, 0, NULL,
+                             HSBM_QUANTITY_SIGNAL, &signal);
+    }
+    if (status == HSBM_OK && signal > 0 && signal < WEAK_SIGNAL) {
+        status = hsbmi_search_start(search, HSBMI_START_FITTED, HSBM_FIND_K, round + 1);
     }
     return status;
 }
@@ -63,7 +79,11 @@ static hsbm_status count_by_coarsening(hsbmi_search *search, int32_t round)
                                                problem->seed + (uint64_t)round, &clustering);
     int32_t k = status == HSBM_OK ? effective_count(&clustering.graph) : 0;
     do {
-        status = status == HSBM_OK ? try_clustering(search, &clustering, k, 0) : status;
+        double before = search->best ? search->best->score : -INFINITY;
+        if (status == HSBM_OK) {
+            status = try_clustering(search, &clustering, k, SCORE_SLACK * fmax(before, 0));
+        }
+        search->clear = search->clear && status == HSBM_OK && search->best->score == before;
         k /= 2;
     } while (status == HSBM_OK && k > 1 && search->best->score <= 0 &&
              hsbmi_search_is_cheap(search, k));
@@ -84,31 +104,62 @@ static hsbm_status refine(hsbmi_search *search)
                                        problem->seed, &clustering);
         int32_t finer = status == HSBM_OK ? effective_count(&clustering.graph) : 0;
         if (finer > k) {
-            double earned = search->even ? 0 : LEVEL_SHARE * log((double)finer / k) / log(k + 1);
-            status = try_clustering(search, &clustering, finer, earned * before);
+            double earned = search->problem.habits.plain
+                                ? 0
+                                : LEVEL_SHARE * log((double)finer / k) / log(k + 1);
+            status = try_clustering(search, &clustering, finer, (earned + SCORE_SLACK) * before);
         }
         hsbmi_clustering_free(&clustering);
     }
     return status;
 }
 
-static hsbm_status split_largest(hsbmi_search *search)
+static hsbm_status split_large_blocks(hsbmi_search *search)
+{
+    bool modelled = hsbmi_search_suits_spectrum(search);
+    int32_t effort = search->stage.options->effort - 1;
+    int32_t splits = effort * (modelled ? MOST_MODELLED_SPLITS : MOST_SPLITS);
+    int32_t failures = effort * (modelled ? 2 : 1);
+    hsbm_status status = HSBM_OK;
+    for (int32_t rank = 0; status == HSBM_OK && splits-- > 0 && rank < failures &&
+                           rank < search->used && search->best->score > 0;) {
+        double before = search->best->score;
+        int32_t k = search->best->k;
+        /* A block that hides two is larger than the rest, unless they all do. */
+        bool large = search->ranked[rank].size > 1.3 * search->ranked[search->used - 1].size;
+        if (k == search->best->vertex_count || !(large || hsbmi_search_is_cheap(search, k))) {
+            break;
+        }
+        status = hsbmi_search_split(search, rank, k, fmax(BLOCK_SHARE / k, SCORE_SLACK) * before);
+        rank = search->best->k > k ? 0 : rank + 1;
+    }
+    return status;
+}
+
+/* Where the model holds, a block is real only if the score falls without it. Small ones are tried
+ * together first. */
+static hsbm_status drop_small_blocks(hsbmi_search *search)
 {
     hsbm_status status = HSBM_OK;
-    double before = 0;
-    for (int32_t split = 0; status == HSBM_OK && search->best->score > before &&
-                            split < MOST_SPLITS * (search->stage.options->effort - 1);
-         split++) {
-        before = search->best->score;
+    bool together = true;
+    while (status == HSBM_OK && search->best->score > 0 && search->best->k > 2) {
         int32_t k = search->best->k;
-        if (search->ranked[0].size < 1.3 * search->ranked[search->used - 1].size ||
-            k == search->best->vertex_count) {
+        const hsbmi_block_size *ranked = search->ranked;
+        int32_t kept = k - 1;
+        while (together && kept > 2 && ranked[kept - 1].size < ranked[0].size / 5) {
+            kept--;
+        }
+        if (ranked[k - 1].size > 0.75 * ranked[0].size) {
             break;
         }
         hsbm_partition *start = NULL;
-        status =
-            hsbmi_split_block(&search->problem, search->best, search->ranked[0].block, k, &start);
-        status = hsbmi_search_try(search, status, start, BLOCK_SHARE * before / k);
+        status = hsbmi_keep_blocks(search->stage.context, search->best, ranked, kept, &start);
+        status = hsbmi_search_try(search, status, start,
+                                  -fmin(SCORE_SLACK, BLOCK_SHARE / k) * search->best->score);
+        if (search->best->k == k && kept == k - 1) {
+            break;
+        }
+        together = together && search->best->k < k;
     }
     return status;
 }
@@ -127,27 +178,41 @@ static hsbm_status drop_unused(hsbmi_search *search)
     return status;
 }
 
+static hsbm_status count_once(hsbmi_search *search, int32_t round)
+{
+    bool first = hsbmi_search_leads_with_spectrum(search);
+    hsbm_status status = first ? count_by_spectrum(search, round) : HSBM_OK;
+    if (status == HSBM_OK && first && search->clear) {
+        status = drop_small_blocks(search);
+    }
+    if (status == HSBM_OK &&
+        hsbmi_search_needs_coarsening(search, 4 * (search->best ? search->best->k : 1))) {
+        status = count_by_coarsening(search, round);
+    }
+    if (status == HSBM_OK && !first &&
+        (hsbmi_search_suits_spectrum(search) || search->stage.options->effort > 2)) {
+        status = count_by_spectrum(search, round);
+    }
+    return status;
+}
+
 static hsbm_status count_blocks(hsbmi_search *search)
 {
     int32_t effort = search->stage.options->effort;
-    bool first = hsbmi_search_leads_with_spectrum(search);
-    hsbm_status status = HSBM_OK;
-    for (int32_t round = 0; status == HSBM_OK && round < (effort > 1 ? effort - 1 : 1); round++) {
-        status = first ? count_by_spectrum(search, round) : HSBM_OK;
-        if (status == HSBM_OK && !hsbmi_search_is_sure(search)) {
-            search->clear = false;
-            status = count_by_coarsening(search, round);
-        }
-        if (status == HSBM_OK && !first && hsbmi_search_suits_spectrum(search)) {
-            status = count_by_spectrum(search, round);
-        }
+    hsbm_status status = count_once(search, 0);
+    for (int32_t round = 1; status == HSBM_OK && round < effort - 1; round++) {
+        status = count_once(search, 2 * round);
     }
-    if (status == HSBM_OK && effort > 1 && !hsbmi_search_is_sure(search) && KNOB("REFINE", 1)) {
+    if (status == HSBM_OK && effort > 1 && !search->clear && KNOB("REFINE", 1)) {
         status = refine(search);
     }
-    if (status == HSBM_OK && effort > 1 && hsbmi_search_is_cheap(search, search->best->k / 4) &&
-        KNOB("MOVES", 1)) {
-        status = split_largest(search);
+    if (status == HSBM_OK && hsbmi_search_suits_spectrum(search) &&
+        hsbmi_messages_fit(search->problem.layout, search->best->k)) {
+        status = drop_small_blocks(search);
+    }
+    if (status == HSBM_OK && effort > 1 &&
+        (search->clear || hsbmi_search_is_cheap(search, search->best->k / 4)) && KNOB("MOVES", 1)) {
+        status = split_large_blocks(search);
     }
     return status == HSBM_OK ? drop_unused(search) : status;
 }

@@ -1,6 +1,7 @@
 /* The starts and moves that are tried for a given k. */
 #include <hsbm/params.h>
 
+#include "data/params.h"
 #include "data/partition.h"
 #include "infer/debug.h"
 #include "infer/messages.h"
@@ -10,6 +11,8 @@ enum {
     /* The eigensolver's dense work grows as k squared. */
     FEW_BLOCKS = 16
 };
+
+static const double KNOWN_HEAD_START = 0.05;
 
 static hsbm_status try_spectra(hsbmi_search *search, int32_t k, int32_t round)
 {
@@ -27,7 +30,7 @@ static hsbm_status try_starts(hsbmi_search *search, int32_t k, int32_t round)
     bool first = spectra && hsbmi_search_leads_with_spectrum(search);
     bool thorough = search->stage.options->effort > 2;
     hsbm_status status = first ? try_spectra(search, k, round) : HSBM_OK;
-    if (status == HSBM_OK && !hsbmi_search_is_sure(search)) {
+    if (status == HSBM_OK && hsbmi_search_needs_coarsening(search, k)) {
         status = hsbmi_search_start(search, HSBMI_START_COARSE, k, round);
     }
     if (status == HSBM_OK && spectra && !first &&
@@ -58,10 +61,7 @@ static hsbm_status merge_and_split(hsbmi_search *search, int32_t k)
             break;
         }
         double before = search->best->score;
-        hsbm_partition *start = NULL;
-        status =
-            hsbmi_split_block(&search->problem, search->best, large.block, small.block, &start);
-        status = hsbmi_search_try(search, status, start, 1 + 1e-3 * before);
+        status = hsbmi_search_split(search, rank, small.block, 1 + 1e-3 * before);
         rank = search->best->score > before ? 0 : rank + 1;
     }
     return status;
@@ -72,14 +72,19 @@ hsbm_status hsbmi_auto_search(const hsbmi_stage *stage, bool given, hsbm_partiti
     int32_t k = hsbm_params_k(stage->selected);
     hsbmi_search search;
     hsbm_status status = hsbmi_search_begin(stage, given, &search);
-    if (status == HSBM_OK && stage->options->known) {
-        status = hsbmi_search_start(&search, HSBMI_START_KNOWN, k, 0);
+    const hsbm_partition *known = stage->options->known;
+    if (status == HSBM_OK && known) {
+        bool dense = hsbmi_messages_fit(search.problem.layout, k);
+        status = hsbmi_search_start(&search, dense ? HSBMI_START_KNOWN : HSBMI_START_COARSE, k, 0);
     }
-    for (int32_t round = 0;
-         status == HSBM_OK && round < stage->options->effort - 1 && !KNOB("KONLY", 0); round++) {
+    /* Where the model is only roughly true, the known labels are a better guide than its score. */
+    if (status == HSBM_OK && known && !search.problem.habits.tree_like && search.best->score > 0) {
+        search.head_start = KNOWN_HEAD_START * search.best->score;
+    }
+    for (int32_t round = 0; status == HSBM_OK && round < stage->options->effort - 1; round++) {
         status = try_starts(&search, k, round);
     }
-    if (status == HSBM_OK && !stage->options->known && KNOB("MOVES", 1)) {
+    if (status == HSBM_OK && !known && KNOB("MOVES", 1)) {
         status = merge_and_split(&search, k);
     }
     return hsbmi_search_end(&search, status, partition);

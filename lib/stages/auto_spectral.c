@@ -32,13 +32,13 @@ hsbm_status hsbmi_auto_amplify(const hsbmi_stage *stage, const hsbm_matrix *beth
                                hsbm_partition **partition)
 {
     int32_t limit = stage->options->iteration_limit;
-    hsbmi_direction_request request = {k == HSBM_FIND_K ? 0 : k - (k > 1),
-                                       limit > 0 ? limit : DEFAULT_SWEEP_LIMIT,
-                                       stage->options->seed};
+    hsbmi_direction_request request = {
+        bethe->layout, bethe->terms, k == HSBM_FIND_K ? 0 : k - (k > 1),
+        limit > 0 ? limit : DEFAULT_SWEEP_LIMIT, stage->options->seed};
     hsbmi_arena arena = {.context = stage->context};
     hsbmi_directions found;
     TRACE("amplify\n");
-    hsbm_status status = hsbmi_find_directions(&arena, bethe, request, &found);
+    hsbm_status status = hsbmi_find_directions(&arena, request, &found);
     if (status == HSBM_OK) {
         status = hsbmi_auto_round(stage, k == HSBM_FIND_K ? found.count + 1 : k, found.points,
                                   partition);

@@ -6,9 +6,11 @@
 
 #include "core/context.h"
 #include "core/random.h"
+#include "data/params.h"
 #include "data/partition.h"
 #include "infer/debug.h"
-#include "infer/degrees.h"
+
+#include "infer/diffuse.h"
 #include "infer/fit.h"
 #include "infer/order_weights.h"
 
@@ -18,14 +20,10 @@ enum {
     MANY_PINS = 1 << 21
 };
 
-static const double NEARLY_PURE = 0.9;
-
 hsbm_status hsbmi_search_begin(const hsbmi_stage *stage, bool given, hsbmi_search *search)
 {
     *search = (hsbmi_search){*stage, .given = given};
-    hsbm_status status = hsbmi_auto_problem(stage, &search->problem);
-    search->even = status == HSBM_OK && hsbmi_degrees_are_even(search->problem.layout);
-    return status;
+    return hsbmi_auto_problem(stage, &search->problem);
 }
 
 static hsbm_status keep(hsbmi_search *search, hsbm_partition *fit, double margin)
@@ -37,7 +35,7 @@ static hsbm_status keep(hsbmi_search *search, hsbm_partition *fit, double margin
     }
     int32_t used = hsbmi_rank_blocks(search->problem.layout, fit, ranked);
     TRACE("candidate k %d used %d score %.1f\n", fit->k, used, fit->score);
-    if (search->best && !(fit->score > search->best->score + margin)) {
+    if (search->best && !(fit->score > search->best->score + margin + search->head_start)) {
         hsbm_partition_free(fit);
         hsbmi_free(ranked);
         return HSBM_OK;
@@ -47,6 +45,7 @@ static hsbm_status keep(hsbmi_search *search, hsbm_partition *fit, double margin
     search->best = fit;
     search->ranked = ranked;
     search->used = used;
+    search->head_start = 0;
     return HSBM_OK;
 }
 
@@ -58,7 +57,7 @@ static hsbm_status fit_start(hsbmi_search *search, const hsbm_params *selected,
     hsbm_params *plain = NULL;
     hsbm_partition *fit = NULL;
     hsbm_status status = HSBM_OK;
-    if (hsbm_params_k(selected) != start->k && start != problem.known) {
+    if (hsbm_params_k(selected) != start->k) {
         status = hsbmi_weigh_orders(problem.context, problem.layout, start->k, false, 0, &plain);
     }
     problem.selected = plain ? plain : selected;
@@ -72,7 +71,7 @@ static hsbm_status fit_start(hsbmi_search *search, const hsbm_params *selected,
 hsbm_status hsbmi_search_try(hsbmi_search *search, hsbm_status status, hsbm_partition *start,
                              double margin)
 {
-    if (status == HSBM_OK) {
+    if (status == HSBM_OK && start) {
         status = fit_start(search, search->stage.selected, start, margin);
     }
     hsbm_partition_free(start);
@@ -113,8 +112,12 @@ hsbm_status hsbmi_search_start(hsbmi_search *search, hsbmi_start_kind kind, int3
                                     hsbm_params_k(stage.selected), true, options.seed, &learned);
         stage.selected = learned;
     }
+    if (kind == HSBMI_START_FITTED) {
+        status = hsbmi_params_copy(stage.context, search->best->params, &learned);
+        stage.selected = learned;
+    }
     if (kind == HSBMI_START_KNOWN) {
-        start = hsbmi_retain(options.known);
+        status = hsbmi_diffuse_known(&search->problem, k, &start);
     } else if (kind == HSBMI_START_COARSE) {
         status = hsbm_coarsen(stage.context, stage.graph, k, &options, &start);
     } else if (status == HSBM_OK) {
@@ -126,7 +129,7 @@ hsbm_status hsbmi_search_start(hsbmi_search *search, hsbmi_start_kind kind, int3
         status = fit_start(search, stage.selected, start, 0);
     }
     if (status == HSBM_OK && search->best->score > score) {
-        search->clear = kind <= HSBMI_START_LEARNED && start->converged;
+        search->clear = kind <= HSBMI_START_FITTED && start->converged;
     }
     hsbm_partition_free(start);
     hsbm_params_free(learned);
@@ -136,7 +139,7 @@ hsbm_status hsbmi_search_start(hsbmi_search *search, hsbmi_start_kind kind, int3
 bool hsbmi_search_suits_spectrum(const hsbmi_search *search)
 {
     return !search->best || search->best->score <= 0 ||
-           hsbmi_mean_purity(search->best->params) >= NEARLY_PURE;
+           hsbmi_fit_is_modelled(&search->problem, search->best);
 }
 
 bool hsbmi_search_is_sure(const hsbmi_search *search)
@@ -144,6 +147,25 @@ bool hsbmi_search_is_sure(const hsbmi_search *search)
     const hsbm_partition *best = search->best;
     return best && search->stage.options->effort <= 2 && search->clear && best->converged &&
            best->score > 0 && search->used == best->k && hsbmi_search_suits_spectrum(search);
+}
+
+bool hsbmi_search_needs_coarsening(const hsbmi_search *search, int32_t k)
+{
+    if (!search->best || hsbmi_search_is_cheap(search, k)) {
+        /* Only a pure fit shows that a small hypergraph is as tree-like as the spectrum assumes. */
+        return !hsbmi_search_is_sure(search) || search->best->params->degree_corrected;
+    }
+    /* With even degrees, what the spectrum doesn't show at all isn't there. */
+    return !hsbmi_search_is_sure(search) &&
+           !(search->problem.habits.plain && search->best->score <= 0);
+}
+
+hsbm_status hsbmi_search_split(hsbmi_search *search, int32_t rank, int32_t freed, double margin)
+{
+    hsbmi_split_move move = {search->ranked[rank].block, freed, search->problem.habits.tree_like};
+    hsbm_partition *start = NULL;
+    hsbm_status status = hsbmi_split_block(&search->problem, search->best, move, &start);
+    return hsbmi_search_try(search, status, start, margin);
 }
 
 bool hsbmi_search_is_cheap(const hsbmi_search *search, int32_t k)
@@ -154,7 +176,10 @@ bool hsbmi_search_is_cheap(const hsbmi_search *search, int32_t k)
 
 bool hsbmi_search_leads_with_spectrum(const hsbmi_search *search)
 {
-    return search->even || search->problem.layout->pin_count > MANY_PINS;
+    const hsbmi_problem *problem = &search->problem;
+    return problem->habits.tree_like &&
+           (problem->habits.plain || problem->layout->largest_size > 2 ||
+            problem->layout->pin_count > MANY_PINS);
 }
 
 hsbm_status hsbmi_search_end(hsbmi_search *search, hsbm_status status, hsbm_partition **partition)

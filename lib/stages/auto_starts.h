@@ -9,6 +9,7 @@
 typedef enum {
     HSBMI_START_BETHE,      /* the Bethe Hessian, with weights given or by size */
     HSBMI_START_LEARNED,    /* the same with learned weights */
+    HSBMI_START_FITTED,     /* the same with the best fit's weights */
     HSBMI_START_NORMALISED, /* the degree-normalised clique expansion */
     HSBMI_START_COARSE,
     HSBMI_START_KNOWN /* the known labels alone */
@@ -17,8 +18,8 @@ typedef enum {
 typedef struct {
     hsbmi_stage stage;
     hsbmi_problem problem;
-    bool given; /* the stage's parameters are the caller's */
-    bool even;  /* the degrees are as the paper's model has them */
+    bool given;        /* the stage's parameters are the caller's */
+    double head_start; /* that the best fit has over later ones */
     hsbm_partition *best;
     hsbmi_block_size *ranked; /* the best fit's blocks */
     int32_t used;             /* those of them that aren't empty */
@@ -27,13 +28,13 @@ typedef struct {
 
 hsbm_status hsbmi_search_begin(const hsbmi_stage *stage, bool given, hsbmi_search *search);
 
-/* Makes a start of k blocks, or for the first two kinds of HSBM_FIND_K, and tries it. Each `round`
- * has its own seed. */
+/* Makes a start of k blocks, or for the first three kinds of HSBM_FIND_K, and tries it. Each
+ * `round` has its own seed. */
 hsbm_status hsbmi_search_start(hsbmi_search *search, hsbmi_start_kind kind, int32_t k,
                                int32_t round);
 
 /* Fits from `start`, frees it, and keeps the fit if it beats the best by `margin`. Does only the
- * freeing unless `status` is HSBM_OK. */
+ * freeing unless `status` is HSBM_OK and there is a start. */
 hsbm_status hsbmi_search_try(hsbmi_search *search, hsbm_status status, hsbm_partition *start,
                              double margin);
 
@@ -42,6 +43,12 @@ bool hsbmi_search_is_sure(const hsbmi_search *search);
 
 /* Whether a fit of k blocks takes so little that more of them hardly add to a run. */
 bool hsbmi_search_is_cheap(const hsbmi_search *search, int32_t k);
+
+/* Whether coarsening may find what the spectrum, tried first, did not. */
+bool hsbmi_search_needs_coarsening(const hsbmi_search *search, int32_t k);
+
+/* Splits the block of this rank by size, and tries the result. */
+hsbm_status hsbmi_search_split(hsbmi_search *search, int32_t rank, int32_t freed, double margin);
 
 /* Whether the spectrum is the better first start. */
 bool hsbmi_search_leads_with_spectrum(const hsbmi_search *search);

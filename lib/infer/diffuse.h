@@ -1,0 +1,11 @@
+/* A start from known labels alone. */
+#ifndef HSBMI_INFER_DIFFUSE_H
+#define HSBMI_INFER_DIFFUSE_H
+
+#include "infer/problem.h"
+
+/* Labels each vertex by the known vertices that short random walks from it meet. One that meets
+ * none is unassigned. O(k * pins) a step. */
+hsbm_status hsbmi_diffuse_known(const hsbmi_problem *problem, int32_t k, hsbm_partition **start);
+
+#endif
