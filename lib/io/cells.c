@@ -13,7 +13,7 @@ hsbmi_cell_style hsbmi_choose_cell_style(const hsbm_io_options *options, const h
     } else if (hsbmi_has_extension(output->destination.path, ".tsv")) {
         style.separator = '\t';
     }
-    for (const char *byte = has_header ? "\"\n\r\t#" : "\"\n\r\t#,; "; *byte; byte++) {
+    for (const char *byte = has_header ? "\"\n\r\t" : "\"\n\r\t,; "; *byte; byte++) {
         style.needs_quotes[(uint8_t)*byte] = true;
     }
     style.needs_quotes[(uint8_t)style.separator] = true;
@@ -24,22 +24,23 @@ hsbmi_cell_style hsbmi_choose_cell_style(const hsbm_io_options *options, const h
     return style;
 }
 
-/* True if a reader would trim an end of the text, or take its start for a comment or gzip. The
+/* True if a reader would trim an end of the text, or take its start for a comment or JSON. The
  * bytes 0xC2 and 0xEF may start a no-break space and a byte-order mark. */
 static bool has_fragile_end(hsbmi_text text)
 {
     const char *last = text.text + text.length - 1;
     switch ((uint8_t)text.text[0]) {
     case ' ':
+    case '#':
     case '%':
-    case '/':
     case '`':
     case '{':
     case 0xC2:
     case 0xEF:
         return true;
     default:
-        return *last == ' ' || (text.length > 1 && memcmp(last - 1, "\xC2\xA0", 2) == 0);
+        return (text.length > 2 && memcmp(text.text, "// ", 3) == 0) || *last == ' ' ||
+               (text.length > 1 && memcmp(last - 1, "\xC2\xA0", 2) == 0);
     }
 }
 
@@ -48,7 +49,8 @@ void hsbmi_put_text_cell(hsbm_output *output, const hsbmi_cell_style *style, hsb
     char *at = hsbmi_room(output, 2 * text.length + 3);
     bool quoted = text.length == 0 || has_fragile_end(text);
     for (int64_t i = 0; i < text.length; i++) {
-        quoted |= style->needs_quotes[(uint8_t)text.text[i]];
+        quoted |= style->needs_quotes[(uint8_t)text.text[i]] ||
+                  (text.text[i] == '#' && i > 0 && text.text[i - 1] == ' ');
         at[i] = text.text[i];
     }
     int64_t number = 0;

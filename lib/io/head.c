@@ -97,6 +97,12 @@ void hsbmi_notice_titles(const hsbmi_source *source, const hsbmi_head *head, int
     }
 }
 
+void hsbmi_notice_kept_row(const hsbmi_source *source, const char *at)
+{
+    hsbmi_notice(source->notices, "'%s' was read as data; --header yes skips a header",
+                 hsbmi_show_line(source, at).text);
+}
+
 static bool is_usual_heading(hsbmi_field field, const char *usual)
 {
     static const char endings[][4] = {"", "s", "id", "_id", " id", "-id"};

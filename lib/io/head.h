@@ -38,6 +38,9 @@ int32_t hsbmi_count_titles(const hsbmi_head *head);
 /* Says that the first `count` rows were skipped. */
 void hsbmi_notice_titles(const hsbmi_source *source, const hsbmi_head *head, int32_t count);
 
+/* Says that the row at `at`, which may be a header, was not. */
+void hsbmi_notice_kept_row(const hsbmi_source *source, const char *at);
+
 /* The column that has the heading `given`. If that is "", one with a `usual` heading: those are
  * separated by spaces, and may be followed by "s" or "id". Gives -1 if there is none. */
 int64_t hsbmi_find_column(const hsbmi_head_row *row, const char *given, const char *usual);

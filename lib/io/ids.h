@@ -29,7 +29,7 @@ static inline void hsbmi_ids_free(hsbmi_ids *ids)
 static inline bool hsbmi_is_small(const hsbmi_ids *ids, hsbmi_text text, int32_t *code)
 {
     int64_t value = 0;
-    if (text.length == 0 || !hsbmi_is_digit(text.text[0]) ||
+    if (text.length == 0 || text.length > 10 || !hsbmi_is_digit(text.text[0]) ||
         !hsbmi_parse_integer(text.text, text.length, &value) || value >= ids->small_limit) {
         return false;
     }

@@ -99,6 +99,10 @@ static hsbm_status plan_columns(const hsbmi_source *source, const hsbmi_head *he
     rows->fields[VERTEX] = options->transposed;
     rows->fields[EDGE] = !options->transposed;
     hsbmi_notice_titles(source, head, titles);
+    if (titles == 0 && options->header == HSBM_HEADER_AUTO && head->count > 0 &&
+        head->rows[0].integers == 0) {
+        hsbmi_notice_kept_row(source, head->rows[0].inside.row);
+    }
     return HSBM_OK;
 }
 

@@ -132,14 +132,20 @@ static hsbm_status name_blocks(const hsbmi_source *source, hsbmi_ids *ids, hsbmi
     hsbmi_ids used = hsbmi_ids_start(source);
     used.largest = ids->largest;
     used.whole = true;
+    int64_t gaps = 0;
     hsbm_status status = HSBM_OK;
     for (int64_t i = 0; status == HSBM_OK && i < column.count; i++) {
         int32_t *code = &column.codes[i * column.stride];
         if (*code < 0 && *code != HSBMI_NO_ID) {
             hsbmi_text text = hsbmi_string_at(&ids->dictionary.strings, ~*code);
-            status = hsbmi_encode(source, NULL, &used, text, code);
+            bool is_gap = hsbmi_marks_a_gap(text.text, text.length);
+            gaps += is_gap;
+            *code = HSBMI_NO_ID;
+            status = is_gap ? HSBM_OK : hsbmi_encode(source, NULL, &used, text, code);
         }
     }
+    hsbmi_notice_count(source->notices, gaps, "label such as NA was", "labels such as NA were",
+                       " read as none");
     status = status == HSBM_OK ? hsbmi_ids_finish(source->context, &used, column, blocks) : status;
     hsbmi_ids_free(&used);
     return status;

@@ -165,9 +165,7 @@ hsbm_status hsbmi_doubt_header(const hsbmi_source *source, const hsbmi_head *hea
     const char *at = head->rows[header].inside.row;
     if (source->options->format == HSBM_FORMAT_LIST) {
         if (titles == 0) {
-            hsbmi_notice(source->notices,
-                         "'%s' was read as a hyperedge; --header yes skips a header",
-                         hsbmi_show_line(source, at).text);
+            hsbmi_notice_kept_row(source, at);
         }
         return HSBM_OK;
     }

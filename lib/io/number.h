@@ -43,11 +43,18 @@ static inline bool hsbmi_is_digit(char byte)
     return byte >= '0' && byte <= '9';
 }
 
+/* Sets the top bit of each of the eight bytes at `at` that is not a digit. */
+static inline uint64_t hsbmi_mark_non_digits(const char *at)
+{
+    uint64_t values = hsbmi_load_word(at) ^ HSBMI_EVERY_BYTE('0');
+    /* Only a byte outside ASCII can carry into the next, which then may be marked wrongly. */
+    return ((values + HSBMI_EVERY_BYTE(0x76)) | values) & HSBMI_EVERY_BYTE(0x80);
+}
+
 /* How many of the eight bytes at `at` are leading digits. */
 static inline int hsbmi_count_digits(const char *at)
 {
-    uint64_t values = hsbmi_load_word(at) ^ HSBMI_EVERY_BYTE('0');
-    uint64_t others = ((values + HSBMI_EVERY_BYTE(0x76)) | values) & HSBMI_EVERY_BYTE(0x80);
+    uint64_t others = hsbmi_mark_non_digits(at);
     return others ? __builtin_ctzll(others) >> 3 : 8;
 }
 

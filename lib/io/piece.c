@@ -15,53 +15,61 @@ static inline int take_small(const char *at, int32_t small_limit, int32_t *code)
     return *code < small_limit && (*at != '0' || length == 1) ? length : 0;
 }
 
-static inline const char *skip_spaces(const char *at)
+/* A bit for each of the next 64 bytes that is not a digit and comes before `end`. */
+static inline uint64_t find_stops(const char *at, const char *end)
 {
-    while (*at == ' ' || *at == '\r') {
-        at++;
+    uint64_t stops = 0;
+#pragma GCC unroll 8
+    for (int word = 0; word < 8; word++) {
+        /* The product gathers the bytes' top bits into the highest byte. */
+        stops |= (hsbmi_mark_non_digits(at + 8 * word) * UINT64_C(0x0002040810204081) >> 56)
+                 << 8 * word;
     }
-    return at;
+    return end - at < 64 ? stops & ((UINT64_C(1) << (end - at)) - 1) : stops;
 }
 
-/* The main path: takes rows of small ids for as long as there is nothing else in them. */
-static void scan_number_rows(const hsbmi_rows *rows, hsbmi_piece *piece)
+/* True for one blank beside a separator, or at the end of a line. */
+static bool is_padding(const char *stop, const char *start, const char *row, char separator)
+{
+    bool follows = stop == start && stop > row && stop[-1] == separator;
+    return (*stop == ' ' || *stop == '\r') && (follows || stop[1] == separator || stop[1] == '\n');
+}
+
+/* The main path: takes rows of small ids for as long as there is nothing else in them. With the
+ * ends of several numbers known at once, their conversions overlap. */
+__attribute__((noinline)) static void scan_number_rows(const hsbmi_rows *rows, hsbmi_piece *piece)
 {
     const char separator = piece->cursor.dialect.separator;
     const int32_t small_limit = rows->ids[0].small_limit;
-    const char *end = piece->cursor.end;
-    const char *at = piece->cursor.at;
-    const char *row = at;
+    const char *row = piece->cursor.at;
+    const char *start = row;
+    const char *window = NULL;
     int32_t *codes = piece->codes;
     uint32_t *row_end = piece->row_ends + piece->row_count;
     uint32_t count = piece->code_count;
     uint32_t kept = count;
     int32_t largest = piece->largest;
-    for (;;) {
-        int32_t code = 0;
-        int length = take_small(at, small_limit, &code);
-        at += length;
+    for (uint64_t stops = 0; stops || (stops = find_stops(window = start, piece->cursor.end));
+         stops &= stops - 1) {
+        const char *stop = window + __builtin_ctzll(stops);
+        int length = (int)(stop - start);
+        if (*stop != separator && *stop != '\n' && !is_padding(stop, start, row, separator)) {
+            break;
+        }
         if (length > 0) {
+            int32_t code = length <= 8 ? hsbmi_digits_value(start, length) : small_limit;
+            if (code >= small_limit || (*start == '0' && length > 1)) {
+                break;
+            }
             codes[count++] = code;
             largest = code > largest ? code : largest;
         }
-        if (*at != separator && *at != '\n') {
-            const char *blanks = at;
-            at = skip_spaces(at);
-            if (length == 0 && at > blanks) {
-                continue;
-            }
-            if (*at != separator && *at != '\n') {
-                break;
-            }
-        }
-        if (*at++ == '\n') {
+        start = stop + 1;
+        if (*stop == '\n') {
             *row_end = count;
             row_end += count > kept;
             kept = count;
-            row = at;
-            if (at == end) {
-                break;
-            }
+            row = start;
         }
     }
     piece->cursor.at = row;

@@ -38,6 +38,7 @@ START_TEST(with_no_header_the_vertex_comes_first)
          "skipped",
          .with = {.header = HSBM_HEADER_PRESENT}},
         {.text = "node,edge\n", "node: node", .with = {.header = HSBM_HEADER_ABSENT}},
+        {.text = "a,x\nb,x\n", "a b: a+b", "'a,x' was read as data"},
         {.text = "a,x,2\nb,x,2\n", "a b: a+b*2", ""}};
     check_datasets(cases, COUNT_OF(cases), HSBM_FORMAT_INCIDENCE);
 }

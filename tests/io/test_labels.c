@@ -30,6 +30,7 @@ START_TEST(line_i_labels_vertex_i)
         {.text = "label\nred\nblue\n", "1=red 2=blue", "skipped"},
         {.text = "Machine Learning\nLaw\n", "1=Machine Learning 2=Law", ""},
         {.text = "1\n-1\n1\n", "1=1 2=-1 3=1", ""},
+        {.text = "red\nNA\nblue\n", "1=red 2=? 3=blue", "1 label such as NA"},
         {.text = "0\n-1\n1\n", "1=0 2=? 3=1", "1 label of -1"},
         {.text = "1.000e+00\n2.0\n", "1=1 2=2", ""}};
     check_labels(cases, COUNT_OF(cases));

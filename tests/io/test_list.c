@@ -128,7 +128,7 @@ START_TEST(a_table_is_not_taken_for_pairs)
         {.text = "a,b,c\nd,e,f\n", "a b c d e f: a+b+c d+e+f", ""},
         {.text = "a,b\nc,d\n",
          "a b c d: a+b c+d",
-         "'a,b' was read as a hyperedge",
+         "'a,b' was read as data",
          .with = {.format = HSBM_FORMAT_LIST}}};
     check_datasets(cases, COUNT_OF(cases), HSBM_FORMAT_AUTO);
 }

@@ -33,8 +33,8 @@ static int compare_names(const void *one, const void *other)
 static hsbm_names *random_names(hsbm_context *context, int32_t count, uint64_t *state)
 {
     static const char *const PARTS[] = {
-        "",  "",  "a", "common_prefix_", " ",  ",", ";",    "\t", "\n", "\r", "\"", "'", "=", "-",
-        "#", "%", "é", "\u00A0",         "\\", "7", "\x01", "{"};
+        "",  "",  "a", "common_prefix_", " ",  ",", ";",    "\t", "\n",  "\r", "\"", "'", "=", "-",
+        "#", "%", "é", "\u00A0",         "\\", "7", "\x01", "{",  "// ", "`"};
     name *texts = fixture_array(count, sizeof *texts);
     const char **pointers = fixture_array(count, sizeof *pointers);
     for (int32_t i = 0; i < count; i++) {
