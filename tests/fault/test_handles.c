@@ -1,5 +1,3 @@
-#include <hsbm/inspect.h>
-
 #include "fault/probe.h"
 
 START_TEST(contexts_survive_every_fault)

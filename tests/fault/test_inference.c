@@ -169,6 +169,48 @@ START_TEST(each_way_to_cluster_survives_every_fault)
 }
 END_TEST
 
+/* Three groups with a hub each, weights, one wide hyperedge, small components and loners. */
+static hsbm_hypergraph *irregular_graph(void)
+{
+    enum {
+        GROUPS = 3,
+        GROUP_SIZE = 25,
+        CORE = GROUPS * GROUP_SIZE,
+        VERTICES = CORE + 20
+    };
+    hsbm_builder *builder = NULL;
+    assert_ok(context, hsbm_builder_new(context, VERTICES, &builder));
+    uint64_t state = 1;
+    int32_t pins[CORE];
+    for (int edge = 0; edge < 150; edge++) {
+        int size = edge == 0 ? CORE : 2 + edge % 5;
+        for (int i = 0; i < size; i++) {
+            int32_t member = fixture_random(&state, 1 + fixture_random(&state, GROUP_SIZE));
+            pins[i] = (edge % 10 == 0 ? i : edge) % GROUPS * GROUP_SIZE + member;
+        }
+        assert_ok(context, hsbm_builder_add_edge(context, builder, pins, size, 1 + edge % 2));
+    }
+    for (int32_t first = CORE; first + 4 < VERTICES; first += 3) {
+        const int32_t apart[] = {first, first + 1, first + 2};
+        assert_ok(context, hsbm_builder_add_edge(context, builder, apart, 3, 1));
+    }
+    hsbm_hypergraph *graph = NULL;
+    assert_ok(context, hsbm_builder_build(context, builder, &graph));
+    hsbm_builder_free(builder);
+    return graph;
+}
+
+START_TEST(an_irregular_hypergraph_survives_every_fault)
+{
+    probe_open();
+    hsbm_hypergraph *graph = irregular_graph();
+    PROBE(hsbm_cluster(CONTEXT, NEED(graph), HSBM_FIND_K, NULL, NULL, NEW(partition)));
+    PROBE(hsbm_cluster(CONTEXT, NEED(graph), 4, NULL, NULL, NEW(partition)));
+    hsbm_hypergraph_free(graph);
+    probe_close();
+}
+END_TEST
+
 START_TEST(very_many_blocks_survive_every_fault)
 {
     probe_open();
@@ -218,10 +260,14 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    const TTest *tests[] = {
-        the_binary_pipeline_survives_every_fault,    the_general_pipeline_survives_every_fault,
-        the_automatic_pipeline_survives_every_fault, estimates_and_posteriors_survive_every_fault,
-        each_way_to_cluster_survives_every_fault,    very_many_blocks_survive_every_fault,
-        a_callers_matrix_survives_every_fault,       NULL};
+    const TTest *tests[] = {the_binary_pipeline_survives_every_fault,
+                            the_general_pipeline_survives_every_fault,
+                            the_automatic_pipeline_survives_every_fault,
+                            estimates_and_posteriors_survive_every_fault,
+                            each_way_to_cluster_survives_every_fault,
+                            an_irregular_hypergraph_survives_every_fault,
+                            very_many_blocks_survive_every_fault,
+                            a_callers_matrix_survives_every_fault,
+                            NULL};
     return fixture_suite("inference under faults", tests);
 }
