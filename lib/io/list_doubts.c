@@ -130,18 +130,26 @@ static hsbm_status may_be_header(const hsbmi_source *source, const hsbmi_head *h
     return status;
 }
 
-/* Names cannot be told from a title, but a table under one still must not pass for a list. */
+/* Among names, a first row of one phrase may be a title or a lone vertex. */
+static bool starts_with_phrase(const hsbmi_head *head)
+{
+    if (head->count < 2 || head->rows[0].filled != 1) {
+        return false;
+    }
+    hsbmi_field title = hsbmi_head_field(&head->rows[0], 0);
+    return memchr(title.text, ' ', (size_t)title.length);
+}
+
+/* A table under such a title still must not pass for a list. */
 static bool is_titled_table(const hsbmi_head *head, const hsbmi_rows *rows, int32_t *header)
 {
     while (*header < head->count && head->rows[*header].filled == 1) {
         ++*header;
     }
-    if (*header == 0 || *header + 2 >= head->count || head->rows[*header].integers > 0) {
+    if (*header + 2 >= head->count || head->rows[*header].integers > 0) {
         return false;
     }
-    hsbmi_field title = hsbmi_head_field(&head->rows[0], 0);
-    return memchr(title.text, ' ', (size_t)title.length) &&
-           rows->code_count == *header + (rows->count - *header) * head->rows[*header].filled &&
+    return rows->code_count == *header + (rows->count - *header) * head->rows[*header].filled &&
            is_table(rows, head->rows[*header].filled);
 }
 
@@ -153,10 +161,10 @@ hsbm_status hsbmi_doubt_header(const hsbmi_source *source, const hsbmi_head *hea
     hsbm_status status = HSBM_OK;
     if (titles > 0) {
         doubt = is_table(rows, head->rows[header].filled) && !counts_members(&head->rows[header]);
-    } else if (is_titled_table(head, rows, &header)) {
-        doubt = true;
+    } else if (starts_with_phrase(head)) {
+        doubt = is_titled_table(head, rows, &header);
+        hsbmi_notice_kept_row(source, head->rows[0].inside.row);
     } else {
-        header = 0;
         status = may_be_header(source, head, rows, vertices, &doubt);
     }
     if (status != HSBM_OK || !doubt) {

@@ -1,3 +1,6 @@
+#include <stdio.h>
+#include <stdlib.h>
+
 #include "io/sample.h"
 
 START_TEST(mess_among_numbers_changes_nothing)
@@ -125,6 +128,9 @@ START_TEST(a_table_is_not_taken_for_pairs)
          "!may be a header. For a table with a vertex and a hyperedge a row, name those columns "
          "with --vertex-column and --edge-column"},
         {.text = "a,b\nb,c\n", "a b c: a+b b+c", "use --format incidence"},
+        {.text = "My groups\na,b,c\nb,c\n",
+         "My groups a b c: My groups a+b+c b+c",
+         "'My groups' was read as data"},
         {.text = "a,b,c\nd,e,f\n", "a b c d e f: a+b+c d+e+f", ""},
         {.text = "a,b\nc,d\n",
          "a b c d: a+b c+d",
@@ -156,6 +162,53 @@ START_TEST(what_is_unreadable_is_refused_with_its_line)
 }
 END_TEST
 
+/* Writes the same random rows twice: with random padding, and with every number quoted, which keeps
+ * them off the fast path. */
+static void write_rows(FILE *padded, FILE *quoted, char separator, uint64_t *state)
+{
+    static const char *const BLANKS[] = {"", "", "", "", " ", "  "};
+    static const char *const ENDS[] = {"\n", "\n", "\r\n", "\n\n"};
+    for (int row = 0; row < 30; row++) {
+        for (int left = fixture_random(state, 15); left >= 0; left--) {
+            int32_t id = fixture_random(state, INT32_MAX) >> fixture_random(state, 31);
+            id %= fixture_random(state, 20) ? 60000 : INT32_MAX;
+            (void)fprintf(padded, "%s%d", BLANKS[fixture_random(state, 6)], id);
+            (void)fputs(BLANKS[fixture_random(state, 5)], padded);
+            (void)fprintf(quoted, "\"%d\"%c", id, left > 0 ? ',' : '\n');
+            if (left > 0 || fixture_random(state, 4) == 0) {
+                (void)fputc(separator, padded);
+            }
+        }
+        (void)fputs(ENDS[fixture_random(state, 4)], padded);
+    }
+}
+
+START_TEST(padded_numbers_read_as_quoted_ones)
+{
+    hsbm_context *context = fixture_context(1);
+    for (uint64_t seed = 1; seed <= 200; seed++) {
+        char *texts[2] = {NULL, NULL};
+        char *shown[2];
+        size_t sizes[2];
+        FILE *streams[] = {open_memstream(&texts[0], &sizes[0]),
+                           open_memstream(&texts[1], &sizes[1])};
+        uint64_t state = seed;
+        write_rows(streams[0], streams[1], ", ;\t"[seed % 4], &state);
+        for (int i = 0; i < 2; i++) {
+            (void)fclose(streams[i]);
+            hsbm_dataset *dataset = parse_text(context, texts[i], (settings){0});
+            shown[i] = show_dataset(context, dataset);
+            hsbm_dataset_free(dataset);
+            free(texts[i]);
+        }
+        ck_assert_msg(strcmp(shown[0], shown[1]) == 0, "seed %d", (int)seed);
+        free(shown[0]);
+        free(shown[1]);
+    }
+    hsbm_context_free(context);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     return fixture_suite(
@@ -163,5 +216,6 @@ Suite *test_suite(void)
         (const TTest *[]){mess_among_numbers_changes_nothing, mess_among_names_changes_nothing,
                           punctuation_inside_names_is_kept, vertices_go_by_value_or_else_by_name,
                           a_title_above_numbers_is_skipped_and_said, a_table_is_not_taken_for_pairs,
-                          what_is_unreadable_is_refused_with_its_line, NULL});
+                          what_is_unreadable_is_refused_with_its_line,
+                          padded_numbers_read_as_quoted_ones, NULL});
 }
