@@ -204,9 +204,13 @@ START_TEST(an_irregular_hypergraph_survives_every_fault)
 {
     probe_open();
     hsbm_hypergraph *graph = irregular_graph();
-    PROBE(hsbm_cluster(CONTEXT, NEED(graph), HSBM_FIND_K, NULL, NULL, NEW(partition)));
-    PROBE(hsbm_cluster(CONTEXT, NEED(graph), 4, NULL, NULL, NEW(partition)));
+    /* The work grows with the square of the number of reports. */
+    hsbm_options *options = fixture_options(context, HSBM_RECIPE_AUTO, 1);
+    assert_ok(context, hsbm_options_set_iteration_limit(context, options, 4));
+    PROBE(hsbm_cluster(CONTEXT, NEED(graph), HSBM_FIND_K, NULL, options, NEW(partition)));
+    PROBE(hsbm_cluster(CONTEXT, NEED(graph), 4, NULL, options, NEW(partition)));
     hsbm_hypergraph_free(graph);
+    hsbm_options_free(options);
     probe_close();
 }
 END_TEST
