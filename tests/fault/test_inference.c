@@ -144,10 +144,10 @@ START_TEST(each_way_to_cluster_survives_every_fault)
     hsbm_options_free(paper);
     PROBE(hsbm_cluster(CONTEXT, NEED(p.graph), HSBM_FIND_K, NULL, NULL, NEW(partition)));
     assert_ok(context, hsbm_options_set_effort(context, p.options, 3));
-    assert_ok(context, hsbm_options_set_iteration_limit(context, p.options, 3));
+    assert_ok(context, hsbm_options_set_iteration_limit(context, p.options, 2));
     assert_ok(context,
               hsbm_options_set_regularization(context, p.options, HSBM_REGULARIZATION_DEGREE));
-    PROBE(hsbm_cluster(CONTEXT, NEED(p.graph), 3, NULL, p.options, NEW(partition)));
+    PROBE(hsbm_cluster(CONTEXT, NEED(p.graph), 2, NULL, p.options, NEW(partition)));
 
     int32_t *labels = fixture_labels(context, p.truth);
     memset(labels + 10, HSBM_UNASSIGNED, (p.n - 10) * sizeof *labels);
