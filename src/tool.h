@@ -6,7 +6,6 @@
 #include <stdio.h>
 
 #include <hsbm/hsbm.h>
-#include <hsbm/inspect.h>
 
 enum {
     EXIT_BAD_INPUT = 1,

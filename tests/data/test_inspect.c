@@ -1,8 +1,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include <hsbm/inspect.h>
-
 #include "support/fixtures.h"
 
 START_TEST(one_hyperedge_can_be_read_alone)
