@@ -54,7 +54,8 @@ HSBM_API hsbm_status hsbm_options_set_learning(hsbm_context *context, hsbm_optio
 HSBM_API hsbm_status hsbm_options_set_regularization(hsbm_context *context, hsbm_options *options,
                                                      hsbm_regularization regularization);
 
-/* The most sweeps or matrix products that one stage may take. 0, the default, lets it choose. */
+/* The most sweeps or matrix products that one fit or search may take. The eigensolver takes up to
+ * ten to set up, and counts M M' as one. 0, the default, lets each choose. */
 HSBM_API hsbm_status hsbm_options_set_iteration_limit(hsbm_context *context, hsbm_options *options,
                                                       int32_t limit);
 

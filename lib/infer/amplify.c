@@ -49,9 +49,8 @@ hsbmi_amplifier hsbmi_amplifier_make(hsbmi_arena *arena, const hsbmi_layout *lay
 void hsbmi_amplifier_set_weight(hsbmi_amplifier *amplifier, int32_t group, int32_t lane,
                                 double weight)
 {
-    for (; lane < amplifier->store.span; lane += amplifier->store.width) {
-        amplifier->weights[(int64_t)group * amplifier->store.span + lane] = (float)weight;
-    }
+    hsbmi_span_set(&amplifier->store, amplifier->weights + (int64_t)group * amplifier->store.span,
+                   lane, weight);
 }
 
 static float typical_sum(const hsbmi_amplifier *self)
@@ -104,15 +103,6 @@ static void begin_sweep(hsbmi_amplifier *self)
     }
 }
 
-static double lane_total(const hsbmi_messages *store, const float *span, int32_t lane)
-{
-    double total = 0;
-    for (; lane < store->span; lane += store->width) {
-        total += span[lane];
-    }
-    return total;
-}
-
 /* Centres the batch's cavities, which removes the direction that all vertices share, and picks the
  * gain that keeps messages at their size. */
 static void calibrate(hsbmi_amplifier *self)
@@ -133,9 +123,9 @@ static void calibrate(hsbmi_amplifier *self)
     double trust = fmin(1, 8 * (double)store->batch->pin_count / (double)store->layout->pin_count);
     double mean_variance = 0;
     for (int32_t lane = 0; lane < width; lane++) {
-        double count = lane_total(store, self->moments, lane);
-        double sum = lane_total(store, self->moments + store->span, lane);
-        double square = lane_total(store, self->moments + 2LL * store->span, lane);
+        double count = hsbmi_span_total(store, self->moments, lane);
+        double sum = hsbmi_span_total(store, self->moments + store->span, lane);
+        double square = hsbmi_span_total(store, self->moments + 2LL * store->span, lane);
         double variance = count > 0 ? square / count : 4 * self->variances[lane];
         self->centres[lane] = count > 0 ? (float)(sum / count) : 0;
         self->variances[lane] += trust * (variance - self->variances[lane]);
@@ -158,7 +148,7 @@ static void add_tallies(hsbmi_amplifier *self)
         int64_t group = store->layout->runs[store->batch->first_run + index].group;
         for (int32_t lane = 0; lane < store->width; lane++) {
             self->pair_products[group * store->span + lane] +=
-                lane_total(store, store->tallies + index * store->tally_size, lane) /
+                hsbmi_span_total(store, store->tallies + index * store->tally_size, lane) /
                 self->variances[lane];
         }
     }

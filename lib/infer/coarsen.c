@@ -74,7 +74,7 @@ static hsbm_status move_nodes(hsbm_context *context, mover *self, hsbmi_random *
         shift_flow(&self->totals[self->clusters[node]], graph->flows[node], 1);
     }
     hsbm_status status = HSBM_OK;
-    int64_t limit = (int64_t)KNOB("VISITS", MOST_VISITS_A_NODE) * n + 10000;
+    int64_t limit = (int64_t)MOST_VISITS_A_NODE * n + 10000;
     int32_t head = 0;
     int32_t tail = 0;
     for (int64_t visit = 0, waiting = n; waiting > 0 && visit < limit && status == HSBM_OK;
@@ -153,7 +153,6 @@ static hsbm_status add_level(hsbmi_clustering *self, const hsbmi_link_graph *gra
     return status;
 }
 
-/* Stops before a level that would leave fewer than `least` clusters only by failing to reach it. */
 static hsbm_status add_levels(hsbmi_clustering *self, const hsbmi_link_graph *base,
                               double resolution, hsbmi_random *random)
 {
@@ -179,7 +178,7 @@ hsbm_status hsbmi_clustering_make(hsbm_context *context, const hsbmi_layout *lay
     hsbm_status status = arena.failed || !clustering->labels ? hsbmi_fail_memory(context) : HSBM_OK;
     hsbmi_random random = hsbmi_random_start(seed, HSBMI_STREAM_COARSEN, 0);
     least = least < layout->active_count ? least : layout->active_count;
-    double resolution = KNOB("GAMMA", 1);
+    double resolution = 1;
     double too_coarse = 0;
     double too_fine = 0;
     for (int32_t round = 0, halvings = 0; round < MOST_REFINEMENTS && status == HSBM_OK; round++) {

@@ -86,12 +86,11 @@ static void measure_weights(const hsbmi_model *model, const int32_t *labels, int
 static void set_rates(hsbmi_model *model, const double *weights)
 {
     const hsbmi_layout *layout = model->layout;
-    double scale = fmax(hsbmi_scale_to_signal(layout, weights, KNOB("SIG", LEAST_SIGNAL)), 1);
+    double scale = fmax(hsbmi_scale_to_signal(layout, weights, LEAST_SIGNAL), 1);
     for (int32_t g = 0; g < layout->group_count; g++) {
         double weight = fmin(scale * weights[g], fmax(fmin(weights[g], 0.95), 0.8));
-        weight = layout->groups[g].size > 16 ? fmin(weight, KNOB("W0", 1)) : weight;
         bool pure = model->kind != HSBMI_MODEL_MIXED || layout->groups[g].size == 2;
-        double fidelity = pure ? weight : weight + KNOB("RHO0", 0.5) * (1 - weight);
+        double fidelity = pure ? weight : (1 + weight) / 2;
         if (model->rates[g].used) {
             model->rates[g] = (hsbmi_rates){fidelity, sqrt(weight / fidelity), true};
         }

@@ -14,11 +14,14 @@
 
 enum {
     DEFAULT_SWEEP_LIMIT = 200,
-    LEAST_SWEEPS = 4,
+    LEAST_SWEEPS = 3,
     PATIENCE = 8,
     FEW_PINS = 2000
 };
 
+static const double TOLERANCE = 0.004;
+static const double ROUGH_TOLERANCE = 0.02;
+static const double SWINGING_CHANGE = 0.05;
 static const double FLAT_SCORE = 1;
 
 typedef struct {
@@ -31,25 +34,37 @@ typedef struct {
     bool flat;            /* it forgot its start, and found nothing else */
 } attempt;
 
-/* Beliefs that move this little a sweep change hardly any label. Where the model is rough anyway,
- * so may they be. */
-static bool has_settled(const hsbmi_problem *problem, const hsbmi_propagation *state, double gained)
+/* Beliefs that have this little way to go change hardly any label. */
+static double tolerance_of(const hsbmi_problem *problem, const hsbmi_propagation *state)
 {
-    double tolerance = problem->habits.tree_like ? 0.004 : KNOB("TOL", 0.02);
-    return state->sweeps >= LEAST_SWEEPS && state->change < tolerance &&
-           fabs(gained) < tolerance / 2 * fabs(state->score) + 0.5;
+    /* The paper's model is learned only for unequal blocks, whose shares move slowly. */
+    if (problem->learning && state->model->kind == HSBMI_MODEL_PAPER) {
+        return TOLERANCE / 8;
+    }
+    return problem->habits.tree_like ? TOLERANCE : ROUGH_TOLERANCE;
+}
+
+/* The way to go is extrapolated if the steps are shrinking fast. */
+static bool has_settled(const hsbmi_problem *problem, const hsbmi_propagation *state,
+                        double last_score, double last_change)
+{
+    double tolerance = tolerance_of(problem, state);
+    double way = state->change * fmin(1, state->change / fmax(last_change - state->change, 1e-9));
+    return state->sweeps >= LEAST_SWEEPS && way < tolerance &&
+           fabs(state->score - last_score) <
+               tolerance * fabs(state->score) * (way < state->change ? 2 : 0.5) + 0.5;
 }
 
 static hsbm_status converge(const hsbmi_problem *problem, hsbmi_propagation *state, bool *converged)
 {
-    int32_t limit =
-        problem->sweep_limit > 0 ? problem->sweep_limit : KNOB("SWEEPS", DEFAULT_SWEEP_LIMIT);
+    int32_t limit = problem->sweep_limit > 0 ? problem->sweep_limit : DEFAULT_SWEEP_LIMIT;
     double mark = -INFINITY;
     int32_t marked = 0;
     hsbm_status status = HSBM_OK;
     *converged = false;
     while (status == HSBM_OK && !*converged && state->sweeps < limit) {
-        double before = state->score;
+        double last_score = state->score;
+        double last_change = state->change;
         status = hsbmi_propagation_sweep(state, 1 - 8.0 / (8 + state->sweeps));
         if (TRACING && KNOB("TRACE", 0) > 1) {
             const hsbmi_model *m = state->model;
@@ -63,12 +78,13 @@ static hsbm_status converge(const hsbmi_problem *problem, hsbmi_propagation *sta
             fprintf(stderr, "\n");
         }
         /* Loops keep some beliefs moving for ever. Then it is enough that the score has stopped. */
-        if (state->sweeps <= 2 || state->score > mark + KNOB("PTOL", 0.004) * fabs(mark) + 0.5) {
+        if (state->sweeps <= 2 ||
+            state->score > mark + tolerance_of(problem, state) / 4 * fabs(mark) + 0.5) {
             mark = state->score;
             marked = state->sweeps;
         }
-        *converged = has_settled(problem, state, state->score - before) ||
-                     state->sweeps - marked >= KNOB("PAT", PATIENCE);
+        *converged = has_settled(problem, state, last_score, last_change) ||
+                     state->sweeps - marked >= PATIENCE;
     }
     return status;
 }
@@ -89,14 +105,14 @@ static hsbm_status propagate(const hsbmi_problem *problem, hsbmi_model *model, a
     if (status == HSBM_OK) {
         bool paper = model->kind == HSBMI_MODEL_PAPER;
         hsbmi_propagation_beliefs(&state, fit->probabilities);
-        hsbmi_posterior_label(problem, paper ? NULL : model->shares, fit);
+        hsbmi_posterior_label(problem, model->shares, fit);
         double largest = exp(hsbmi_log_power_sum(model->shares, model->k, 2));
         try->failed = model->k > 1 &&
                       hsbmi_is_swaying(problem->layout, problem->layout->largest_size) &&
-                      (state.change > KNOB("SWING", 0.05) || largest > 0.95);
+                      (state.change > SWINGING_CHANGE || largest > 0.95);
         try->flat = model->k > 1 && state.score < fmin(FLAT_SCORE, hsbmi_model_cost(model));
         try->impurity_gain = hsbmi_model_impurity_gain(model, state.tallies);
-        fit->score = state.score - (paper ? hsbmi_degree_evidence(model, state.restraint) : 0);
+        fit->score = state.score - (paper ? hsbmi_degree_evidence(model, state.field.shift) : 0);
         TRACE(" fit kind %d k %d sweeps %d score %.1f cost %.1f impurity %.1f\n", model->kind,
               model->k, state.sweeps, fit->score, hsbmi_model_cost(model), try->impurity_gain);
     }
@@ -191,7 +207,7 @@ bool hsbmi_fit_is_modelled(const hsbmi_problem *problem, const hsbm_partition *f
            (!problem->habits.clustered && mean_purity(fit->params) > 0.97);
 }
 
-static bool has_equal_blocks(const hsbm_params *params, int32_t vertex_count)
+bool hsbmi_has_equal_blocks(const hsbm_params *params, int32_t vertex_count)
 {
     double slack = 0.03 + 3 * sqrt((double)params->k / vertex_count);
     for (int32_t t = 0; t < params->k; t++) {
@@ -225,10 +241,6 @@ static hsbm_status choose_model(const hsbmi_problem *problem, const int32_t *sta
     attempt try = {dense && (problem->habits.tree_like || pairs) ? HSBMI_MODEL_PURE
                                                                  : HSBMI_MODEL_MIXED,
                    &layout->distinct, .start = start};
-    if (KNOB("KIND", -1) >= 0) {
-        try.kind = KNOB("KIND", -1);
-        return try_model(problem, &try, best);
-    }
     hsbm_status status = try_model(problem, &try, best);
     if (status != HSBM_OK || !dense) {
         return status;
@@ -246,7 +258,7 @@ static hsbm_status choose_model(const hsbmi_problem *problem, const int32_t *sta
     if (status != HSBM_OK || !poisson) {
         return status;
     }
-    if (has_equal_blocks((*best)->params, layout->active_count)) {
+    if (hsbmi_has_equal_blocks((*best)->params, layout->active_count)) {
         /* With equal blocks the two pure models are one. */
         (*best)->params->degree_corrected = mean_purity((*best)->params) < 1;
         return HSBM_OK;
@@ -258,9 +270,17 @@ static hsbm_status choose_model(const hsbmi_problem *problem, const int32_t *sta
 hsbm_status hsbmi_fit(const hsbmi_problem *problem, const int32_t *start, hsbm_partition **fit)
 {
     hsbm_partition *best = NULL;
-    attempt given = {kind_of(problem), &problem->layout->distinct, .start = start};
-    hsbm_status status =
-        problem->learning ? choose_model(problem, start, &best) : try_model(problem, &given, &best);
+    attempt given = {problem->learning ? HSBMI_MODEL_PAPER : kind_of(problem),
+                     &problem->layout->distinct, .start = start};
+    hsbm_status status = problem->learning && !problem->paper_only
+                             ? choose_model(problem, start, &best)
+                             : try_model(problem, &given, &best);
+    bool poisson = true;
+    if (status == HSBM_OK && problem->paper_only && problem->learning) {
+        status = hsbmi_degrees_follow_blocks(problem->context, problem->layout, best, &poisson);
+        /* Its score is given the degrees only so far as they are Poisson in each block. */
+        best->score = poisson ? best->score : fmin(best->score, 0);
+    }
     if (status != HSBM_OK) {
         hsbm_partition_free(best);
         return status;
@@ -292,7 +312,7 @@ hsbm_status hsbmi_fit_finish(const hsbmi_problem *problem, hsbm_partition **fit)
 {
     const hsbmi_layout *layout = problem->layout;
     hsbm_status status = HSBM_OK;
-    if (layout->full.degrees != layout->distinct.degrees && (*fit)->k > 1 && !KNOB("NOFULL", 0)) {
+    if (layout->full.degrees != layout->distinct.degrees && (*fit)->k > 1) {
         status = apply_full_weights(problem, fit);
     }
     if (status == HSBM_OK) {

@@ -12,6 +12,9 @@ hsbm_status hsbmi_fit(const hsbmi_problem *problem, const int32_t *start, hsbm_p
  * blocks that aren't empty. */
 hsbm_status hsbmi_fit_finish(const hsbmi_problem *problem, hsbm_partition **fit);
 
+/* Whether the shares differ no more than chance has them, over this many vertices. */
+bool hsbmi_has_equal_blocks(const hsbm_params *params, int32_t vertex_count);
+
 /* Whether the hypergraph, with this fit, could well be a sample of the model. */
 bool hsbmi_fit_is_modelled(const hsbmi_problem *problem, const hsbm_partition *fit);
 

@@ -17,8 +17,7 @@ static int32_t largest_clique(const hsbmi_layout *layout)
         extra += group->size > ALWAYS_CLIQUE
                      ? (double)group->edge_count * group->size * (group->size - 3)
                      : 0;
-        largest = group->size > ALWAYS_CLIQUE && extra <= KNOB("SPARE", SPARE_LINKS) ? group->size
-                                                                                     : largest;
+        largest = group->size > ALWAYS_CLIQUE && extra <= SPARE_LINKS ? group->size : largest;
     }
     return largest;
 }

@@ -9,7 +9,9 @@
 #include "linalg/layout.h"
 
 enum {
-    HSBMI_TILE_SLOTS = 32
+    HSBMI_TILE_SLOTS = 32,
+    /* Spectral starts take time as k squared a vertex, and k cubed a step. */
+    HSBMI_MOST_SPECTRAL_BLOCKS = 128
 };
 
 /* A run's messages are stored by pack, then member, then lane. A pack is as many hyperedges as
@@ -36,6 +38,25 @@ typedef struct {
 hsbmi_messages hsbmi_messages_make(hsbmi_arena *arena, const hsbmi_layout *layout,
                                    const hsbmi_weighting *weighting, int32_t lanes,
                                    int32_t tally_rows);
+
+/* Sets a block's lane in each place of a span. */
+static inline void hsbmi_span_set(const hsbmi_messages *store, float *span, int32_t block,
+                                  double value)
+{
+    for (int32_t lane = block; lane < store->span; lane += store->width) {
+        span[lane] = (float)value;
+    }
+}
+
+/* The sum of a block's lane over the places of a span. */
+static inline double hsbmi_span_total(const hsbmi_messages *store, const float *span, int32_t block)
+{
+    double total = 0;
+    for (int32_t lane = block; lane < store->span; lane += store->width) {
+        total += span[lane];
+    }
+    return total;
+}
 
 /* Whether `lanes` values a pin are affordable. Past that, hard labels take over. */
 bool hsbmi_messages_fit(const hsbmi_layout *layout, int32_t lanes);

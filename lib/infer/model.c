@@ -10,6 +10,9 @@ static const double LEAST_FIDELITY = 1e-4;
 static const double LEAST_PURITY = 0.01;
 static const double LEAST_VOLUME = 1e-4;
 
+/* The beliefs move with the rates, so a whole Newton step would overshoot. */
+static const double NEWTON_SHARE = 0.8;
+
 static double clamp(double value, double low, double high)
 {
     return fmin(fmax(value, low), high);
@@ -101,7 +104,8 @@ static bool has_free_purity(const hsbmi_model *model, int32_t group)
 }
 
 /* A Newton step, where EM would crawl for an order that is nearly noise. Half a background
- * hyperedge keeps the fidelity off 1. */
+ * hyperedge keeps the fidelity off 1, and where purity is free half a planted one keeps it off 0.
+ */
 static double next_fidelity(const pool *sum)
 {
     double rho = clamp(sum->rates.fidelity, LEAST_FIDELITY, 1 - 1e-6);
@@ -115,9 +119,9 @@ static double next_fidelity(const pool *sum)
     double excess = tally.planted - rho * weight;
     double spread = tally.planted_square - 2 * rho * tally.planted + rho * rho * weight;
     double variance = rho * (1 - rho);
-    double newton = excess * variance / (fmax(spread, 0) + variance * variance);
+    double newton = NEWTON_SHARE * excess * variance / (fmax(spread, 0) + variance * variance);
     double em = excess / weight;
-    double step = fabs(em) > fabs(newton) * KNOB("NDAMP", 0.8) ? em : newton * KNOB("NDAMP", 0.8);
+    double step = fabs(em) > fabs(newton) ? em : newton;
     step = clamp(step, fmin(em, -0.6 * rho), fmax(em, fmin(0.2, 0.5 * (1 - rho))));
     return clamp(rho + step, LEAST_FIDELITY, 1 - 1e-4);
 }
@@ -132,7 +136,7 @@ static double next_purity(const pool *sum)
 {
     double eta = sum->rates.purity;
     double em = 1 - (sum->tally.strays + 0.1) / (sum->members + 0.2) - eta;
-    double newton = KNOB("EDAMP", 0.5) * eta * purity_slope(sum) / (sum->tally.purity_square + 1);
+    double newton = 0.5 * eta * purity_slope(sum) / (sum->tally.purity_square + 1);
     double step = fabs(em) > fabs(newton) ? em : newton;
     step = clamp(step, fmin(em, -0.3 * eta), fmax(em, 0.5 * (1 - eta)));
     return clamp(eta + step, LEAST_PURITY, 1 - HSBMI_LEAST_STRAY);

@@ -27,7 +27,7 @@ static void label_task(void *argument, hsbmi_task task)
     const float *degrees = self->problem->layout->full.degrees;
     for (int64_t v = task.begin; v < task.end; v++) {
         float *row = self->partition->probabilities + v * k;
-        for (int32_t t = 0; self->prior && degrees[v] == 0 && t < k; t++) {
+        for (int32_t t = 0; degrees[v] == 0 && t < k; t++) {
             row[t] = (float)self->prior[t];
         }
         /* Probabilities order as their bits do, and whole numbers compare without branching. */
@@ -134,6 +134,26 @@ static void fill_empty_blocks(const hsbmi_problem *problem, hsbm_partition *part
     }
 }
 
+/* A hub was left out of the fit. It takes the commonest label of those that it meets. */
+static void label_hubs(const hsbmi_problem *problem, hsbm_partition *partition, int32_t *counts)
+{
+    const hsbmi_layout *layout = problem->layout;
+    for (const hsbmi_hub *hub = layout->hubs; hub && hub < layout->hubs + layout->hub_count;
+         hub++) {
+        if (known_label(problem, hub->vertex) != HSBM_UNASSIGNED) {
+            continue;
+        }
+        int32_t best = 0;
+        for (int32_t i = 0; i < hub->neighbour_count; i++) {
+            int32_t label = partition->labels[hub->neighbours[i]];
+            best = ++counts[label] > counts[best] ? label : best;
+        }
+        partition->labels[hub->vertex] = best;
+        set_confidence(partition, hub->vertex, (float)counts[best] / (float)hub->neighbour_count);
+        memset(counts, 0, (size_t)partition->k * sizeof *counts);
+    }
+}
+
 hsbm_status hsbmi_posterior_finish(const hsbmi_problem *problem, hsbm_partition *partition)
 {
     hsbmi_arena arena = {.context = problem->context};
@@ -144,6 +164,7 @@ hsbm_status hsbmi_posterior_finish(const hsbmi_problem *problem, hsbm_partition 
         hsbmi_arena_free(&arena);
         return hsbmi_fail_memory(problem->context);
     }
+    label_hubs(problem, partition, sizes);
     fill_empty_blocks(problem, partition, sizes);
     hsbmi_parallel(problem->context, partition->vertex_count, TASK_VERTICES, finish_task, &self);
     partition->expected_accuracy = 0;

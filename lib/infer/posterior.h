@@ -9,8 +9,8 @@
 void hsbmi_posterior_label(const hsbmi_problem *problem, const double *prior,
                            hsbm_partition *partition);
 
-/* Fills empty blocks, makes known vertices certain and, without structure, all others ignorant,
- * and sets the expected accuracy. */
+/* Labels the hubs, fills empty blocks, makes known vertices certain and, without structure, all
+ * others ignorant, and sets the expected accuracy. */
 hsbm_status hsbmi_posterior_finish(const hsbmi_problem *problem, hsbm_partition *partition);
 
 #endif

@@ -13,6 +13,7 @@ typedef struct {
     int32_t sweep_limit; /* 0 for the default */
     uint64_t seed;
     hsbmi_habits habits;
+    bool paper_only; /* the start relies on degrees, which only the paper's model heeds */
 } hsbmi_problem;
 
 #endif

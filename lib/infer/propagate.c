@@ -6,68 +6,35 @@
 #include <hsbm/partition.h>
 
 #include "core/context.h"
-#include "infer/debug.h"
-#include "infer/habits.h"
 
 enum {
-    TASK_VERTICES = 2048,
-    MOST_SAMPLE = TASK_VERTICES,
-    LEAST_SAMPLE = 64,
-    RESTRAINTS_A_SWEEP = 8
+    TASK_VERTICES = 1 << 14,
+    LEAST_REFRESHES = 8
 };
 
-static const double UNITS_A_NAT = HSBMI_LOG_UNITS / M_LN2;
-
-static hsbmi_belief_totals take_totals(hsbmi_arena *arena, int32_t k)
-{
-    hsbmi_belief_totals totals = {0};
-    totals.counts = hsbmi_take(arena, k, sizeof(double));
-    totals.volumes = hsbmi_take(arena, k, sizeof(double));
-    totals.squares = hsbmi_take(arena, k, sizeof(double));
-    return totals;
-}
+/* A start's label is taken to be right this often, and otherwise to be a draw from the prior. */
+static const double START_TRUST = 0.7;
 
 hsbmi_propagation hsbmi_propagation_make(hsbmi_arena *arena, hsbmi_model *model,
                                          const hsbmi_weighting *weighting, const int32_t *start,
                                          const int32_t *known, bool learning)
 {
-    const hsbmi_layout *layout = model->layout;
     int32_t k = model->k;
-    hsbmi_propagation made = {hsbmi_messages_make(arena, layout, weighting, k, HSBMI_TALLY_ROWS),
-                              model, start, known, .learning = learning};
-    int64_t span = made.store.span;
-    made.mixtures = hsbmi_take(arena, layout->group_count, sizeof *made.mixtures);
-    made.homes = hsbmi_take_zeroed(arena, layout->group_count * span, sizeof(float));
-    made.inverse_volumes = hsbmi_take_zeroed(arena, span, sizeof(float));
-    made.bias = hsbmi_take(arena, span, sizeof(float));
-    made.field = hsbmi_take_zeroed(arena, span, sizeof(float));
-    made.tallies = hsbmi_take_zeroed(arena, layout->group_count, sizeof *made.tallies);
-    double **by_block[] = {&made.pin_field,     &made.prior,        &made.restraint,
-                           &made.home_counts,   &made.drawn_counts, &made.known_counts,
-                           &made.sample_anchor, &made.batch_drawn,  &made.start_strengths};
+    hsbmi_propagation made = {
+        hsbmi_messages_make(arena, model->layout, weighting, k, HSBMI_TALLY_ROWS), model, start,
+        known, .learning = learning};
+    made.field = hsbmi_field_make(arena, &made.store, k);
+    made.beliefs = hsbmi_beliefs_make(arena, &made.store, k, model->kind == HSBMI_MODEL_PAPER);
+    made.tallies = hsbmi_take_zeroed(arena, model->layout->group_count, sizeof *made.tallies);
+    double **by_block[] = {&made.start_strengths, &made.known_counts, &made.home_counts,
+                           &made.drawn_counts, &made.batch_drawn};
     for (size_t i = 0; i < sizeof by_block / sizeof *by_block; i++) {
         *by_block[i] = hsbmi_take_zeroed(arena, k, sizeof(double));
-    }
-    made.all = take_totals(arena, k);
-    made.sampled = take_totals(arena, k);
-    made.task_totals = hsbmi_take(arena, hsbmi_task_count(layout->vertex_count, TASK_VERTICES),
-                                  HSBMI_BELIEF_ROWS * (size_t)span * sizeof(float));
-    int32_t wanted = (int32_t)fmin(
-        MOST_SAMPLE, fmax(KNOB("LS", 256), (double)layout->pin_count / KNOB("SDIV", 32)));
-    wanted = wanted < layout->pin_count ? wanted : (int32_t)layout->pin_count;
-    made.sample = hsbmi_take(arena, wanted, sizeof *made.sample);
-    made.sample_beliefs = hsbmi_take(arena, (int64_t)wanted * k, sizeof(float));
-    made.earlier_beliefs = hsbmi_take_zeroed(arena, (int64_t)wanted * k, sizeof(float));
-    for (; made.sample_count < wanted && !arena->failed; made.sample_count++) {
-        /* The golden ratio spreads the draws evenly over the pins, and over places in a hyperedge.
-         */
-        double place = (double)(made.sample_count * 0x9E3779B97F4A7C15U >> 11) * 0x1p-53;
-        made.sample[made.sample_count] = layout->pins[(int64_t)(place * (double)layout->pin_count)];
     }
     return made;
 }
 
-/* The first sweep hears the start's labels as a field, which is then taken away. */
+/* The first sweep hears the start's labels in the sums. Afterwards this takes them out again. */
 static void start_task(void *argument, hsbmi_task task)
 {
     const hsbmi_propagation *self = argument;
@@ -89,141 +56,50 @@ static void start_task(void *argument, hsbmi_task task)
     }
 }
 
-static void set_span(const hsbmi_messages *store, float *span, int32_t block, double value)
-{
-    for (int32_t lane = block; lane < store->span; lane += store->width) {
-        span[lane] = (float)value;
-    }
-}
-
-static double span_total(const hsbmi_messages *store, const float *span, int32_t block)
-{
-    double total = 0;
-    for (int32_t lane = block; lane < store->span; lane += store->width) {
-        total += span[lane];
-    }
-    return total;
-}
-
-/* The total of a span that has one number a place. */
-static double place_total(const hsbmi_messages *store, const float *span)
-{
-    return span_total(store, span, 0);
-}
-
-static void set_bias(hsbmi_propagation *self)
-{
-    for (int32_t t = 0; t < self->store.width; t++) {
-        set_span(&self->store, self->bias, t,
-                 t < self->model->k ? UNITS_A_NAT * (self->prior[t] + self->restraint[t])
-                                    : 4 * HSBMI_RULED_OUT);
-    }
-}
-
-static void total_beliefs(hsbmi_propagation *self, const int32_t *vertices, int32_t count,
-                          float *beliefs, hsbmi_belief_totals *totals)
+static void begin(hsbmi_propagation *self)
 {
     const hsbmi_messages *store = &self->store;
-    int32_t k = self->model->k;
-    int64_t span = store->span;
-    hsbmi_believe_job job = {store,
-                             vertices,
-                             self->bias,
-                             NULL,
-                             k,
-                             self->task_totals,
-                             self->model->kind == HSBMI_MODEL_PAPER ? 0x1p-40F : 0};
-    job.beliefs = beliefs;
-    hsbmi_parallel(store->context, count, TASK_VERTICES, HSBMI_KERNEL(hsbmi_believe), &job);
-    totals->normaliser = 0;
-    for (int32_t t = 0; t < k; t++) {
-        totals->counts[t] = totals->volumes[t] = totals->squares[t] = 0;
-    }
-    for (int64_t task = 0; task < hsbmi_task_count(count, TASK_VERTICES); task++) {
-        const float *part = self->task_totals + task * HSBMI_BELIEF_ROWS * span;
-        for (int32_t t = 0; t < k; t++) {
-            totals->counts[t] += span_total(store, part + HSBMI_BELIEF_COUNT * span, t);
-            totals->volumes[t] += span_total(store, part + HSBMI_BELIEF_VOLUME * span, t);
-            totals->squares[t] += span_total(store, part + HSBMI_BELIEF_SQUARE * span, t);
-        }
-        totals->normaliser += M_LN2 * place_total(store, part + HSBMI_BELIEF_NORMALISER * span);
-    }
-}
-
-/* Hands one group's rates to the kernel, and adds its part to the paper's field. */
-static void load_group(hsbmi_propagation *self, int32_t g)
-{
-    const hsbmi_model *model = self->model;
-    const hsbmi_layout *layout = model->layout;
-    int32_t size = layout->groups[g].size;
-    double rho = fmin(model->rates[g].fidelity, 1 - 1e-6);
-    double eta = model->rates[g].purity;
-    double degree = self->store.weighting->group_weights[g] * size / hsbmi_model_population(model);
-    self->mixtures[g] = (hsbmi_mixture){
-        (float)(1 - rho), (float)fmax(1 - eta, HSBMI_LEAST_STRAY),
-        !self->store.fresh && hsbmi_is_swaying(layout, size) ? KNOB("INERT", 0.5) : 0};
-    self->stiffness += degree * (size - 1) * rho * eta * eta;
+    const hsbmi_layout *layout = store->layout;
+    hsbmi_model *model = self->model;
     bool paper = model->kind == HSBMI_MODEL_PAPER;
-    double normaliser = paper ? hsbmi_log_power_sum(model->volumes, model->k, size) : 0;
     for (int32_t t = 0; t < model->k; t++) {
-        double home = paper ? exp(size * log(model->volumes[t]) - normaliser) : model->volumes[t];
-        if (KNOB("FREEW", 0) && !self->store.fresh) {
-            double all = 0;
-            for (int u = 0; u < model->k; u++)
-                all += self->home_counts[u];
-            home = (self->home_counts[t] + model->volumes[t] * model->k) / (all + model->k);
-        }
-        set_span(&self->store, self->homes + (int64_t)g * self->store.span, t,
-                 rho * home > 1e-12 ? rho * home : 0);
-        self->prior[t] -= paper ? degree * rho * home / model->volumes[t] : 0;
+        double odds = START_TRUST / (1 - START_TRUST) / model->shares[t];
+        self->start_strengths[t] = round(HSBMI_UNITS_A_NAT * log1p(odds));
     }
-}
-
-static void load_model(hsbmi_propagation *self)
-{
-    const hsbmi_model *model = self->model;
-    double degree = self->store.weighting->volume / hsbmi_model_population(model);
-    for (int32_t t = 0; t < model->k; t++) {
-        /* Whole units, or rounding would bias every message alike. The prior takes the rest. */
-        double units = round(self->pin_field[t] * UNITS_A_NAT);
-        set_span(&self->store, self->field, t, units);
-        set_span(&self->store, self->inverse_volumes, t, 1 / fmax(model->volumes[t], 0x1p-15));
-        self->prior[t] = KNOB("PRI", 1) * log(model->shares[t]) -
-                         degree * (self->pin_field[t] - units / UNITS_A_NAT);
-        self->restraint[t] = 0;
-    }
-    self->stiffness = 0;
-    for (int32_t g = 0; g < model->layout->group_count; g++) {
-        load_group(self, g);
-    }
-    self->gain = self->stiffness;
-    if (model->kind != HSBMI_MODEL_PAPER) {
-        self->stiffness = fmin(self->stiffness, KNOB("STIFF", 0));
-    }
-    set_bias(self);
-}
-
-/* Messages favour whichever block grows, and the absent hyperedges push back. This is a Newton step
- * on that balance, so it can't overshoot as a field computed from old sizes does. */
-static void restrain(hsbmi_propagation *self)
-{
-    int32_t k = self->model->k;
-    double count = fmax(self->sample_count, 1);
-    total_beliefs(self, self->sample, self->sample_count, NULL, &self->sampled);
-    for (int32_t t = 0; t < k; t++) {
-        double spring = self->stiffness / (count * self->model->volumes[t] + KNOB("SPR", 1));
-        double drift = self->sampled.counts[t] - self->sample_anchor[t];
-        double give = (self->sampled.counts[t] - self->sampled.squares[t]) * k / fmax(k - 1, 1);
-        double step = -(self->restraint[t] + spring * drift) / (1 + spring * fmax(give, 0));
-        step = fmin(fmax(step, -1), 1);
-        self->restraint[t] += step;
-        if (self->model->kind != HSBMI_MODEL_PAPER && KNOB("TRACK", 1)) {
-            double volume = self->model->volumes[t] + (drift + step * give) / count;
-            set_span(&self->store, self->inverse_volumes, t,
-                     1 / fmax(volume, fmax(self->model->volumes[t] / 4, 0x1p-15)));
+    hsbmi_parallel(store->context, layout->vertex_count, TASK_VERTICES, start_task, self);
+    for (int32_t v = 0; self->known && v < layout->vertex_count; v++) {
+        if (self->known[v] != HSBM_UNASSIGNED && (paper || layout->full.degrees[v] > 0)) {
+            self->known_counts[self->known[v]]++;
         }
     }
-    set_bias(self);
+    hsbmi_field_load(&self->field, store, model);
+    if (!paper) {
+        /* A wide hyperedge would take any error in the volumes for a sign of its home. */
+        hsbmi_beliefs_total(&self->beliefs, store, self->field.bias, NULL);
+        hsbmi_model_set_blocks(model, model->shares, self->beliefs.all.volumes);
+        hsbmi_field_load(&self->field, store, model);
+    }
+    hsbmi_beliefs_mark(&self->beliefs, store, self->field.bias);
+}
+
+static void learn(hsbmi_propagation *self)
+{
+    hsbmi_model *model = self->model;
+    const hsbmi_belief_totals *all = &self->beliefs.all;
+    bool paper = model->kind == HSBMI_MODEL_PAPER;
+    /* The first sweep's cavities hold the start, which was made to agree with the hyperedges. */
+    if (self->learning && self->sweeps > 1) {
+        hsbmi_model_learn_rates(model, self->tallies);
+    }
+    for (int32_t t = 0; t < model->k && !paper; t++) {
+        double volume =
+            fmax(all->volumes[t], model->volumes[t] * self->store.weighting->volume / 2);
+        double field = (self->drawn_counts[t] - self->home_counts[t]) / fmax(volume, 1e-30);
+        self->field.on_pins[t] = fmin(fmax(field, -1), 1);
+    }
+    if (self->learning || !paper) {
+        hsbmi_model_set_blocks(model, self->learning ? all->counts : model->shares, all->volumes);
+    }
 }
 
 static void add_tallies(hsbmi_propagation *self)
@@ -235,22 +111,24 @@ static void add_tallies(hsbmi_propagation *self)
         const float *tally = store->tallies + index * store->tally_size;
         hsbmi_group_tally *group = &self->tallies[g];
         for (int32_t t = 0; t < self->model->k; t++) {
-            double homes = span_total(store, tally + HSBMI_TALLY_HOMES * span, t);
-            double strays = span_total(store, tally + HSBMI_TALLY_STRAYS * span, t);
+            double homes = hsbmi_span_total(store, tally + HSBMI_TALLY_HOMES * span, t);
+            double strays = hsbmi_span_total(store, tally + HSBMI_TALLY_STRAYS * span, t);
             group->planted += homes;
             group->strays += strays;
             self->home_counts[t] += homes;
-            double drawn = homes * store->layout->groups[g].size - strays;
-            self->drawn_counts[t] += drawn;
-            self->batch_drawn[t] += drawn;
+            self->batch_drawn[t] += homes * store->layout->groups[g].size - strays;
         }
-        self->evidence += M_LN2 * place_total(store, tally + HSBMI_TALLY_EVIDENCE * span);
-        group->planted_square += place_total(store, tally + HSBMI_TALLY_PLANTED_SQUARE * span);
-        group->purity_square += place_total(store, tally + HSBMI_TALLY_PURITY_SQUARE * span);
+        self->evidence += M_LN2 * hsbmi_span_total(store, tally + HSBMI_TALLY_EVIDENCE * span, 0);
+        group->planted_square +=
+            hsbmi_span_total(store, tally + HSBMI_TALLY_PLANTED_SQUARE * span, 0);
+        group->purity_square +=
+            hsbmi_span_total(store, tally + HSBMI_TALLY_PURITY_SQUARE * span, 0);
     }
+    /* Moves the batch's evidence from the volumes that it saw to the model's. */
     for (int32_t t = 0; t < self->model->k; t++) {
         self->evidence -=
-            self->batch_drawn[t] * log(self->inverse_volumes[t] * self->model->volumes[t]);
+            self->batch_drawn[t] * log(self->field.inverse_volumes[t] * self->model->volumes[t]);
+        self->drawn_counts[t] += self->batch_drawn[t];
         self->batch_drawn[t] = 0;
     }
 }
@@ -259,6 +137,7 @@ static hsbm_status replace_messages(hsbmi_propagation *self, double fraction)
 {
     hsbmi_messages *store = &self->store;
     const hsbmi_layout *layout = store->layout;
+    hsbmi_field *field = &self->field;
     self->evidence = 0;
     for (int32_t t = 0; t < self->model->k; t++) {
         self->home_counts[t] = self->drawn_counts[t] = 0;
@@ -266,19 +145,19 @@ static hsbm_status replace_messages(hsbmi_propagation *self, double fraction)
     for (int32_t g = 0; g < layout->group_count; g++) {
         self->tallies[g] = (hsbmi_group_tally){.weight = store->weighting->group_weights[g]};
     }
-    hsbmi_propagate_job job = {store,      self->mixtures, self->homes, self->inverse_volumes,
-                               self->bias, self->field};
+    hsbmi_propagate_job job = {store,       field->mixtures,   field->homes, field->inverse_volumes,
+                               field->bias, field->on_messages};
+    double interval = (double)layout->pin_count / fmax(LEAST_REFRESHES, 4 * field->gain);
+    double unanswered = 0;
     hsbm_status status = HSBM_OK;
-    int64_t unrestrained = 0;
     for (int32_t b = 0; b < layout->batch_count && status == HSBM_OK; b++) {
         store->batch = &layout->batches[b];
         hsbmi_sweep_batch(store->context, store->batch, HSBMI_KERNEL(hsbmi_propagate_runs), &job);
         add_tallies(self);
-        unrestrained += store->batch->pin_count;
-        if ((double)unrestrained * fmax(RESTRAINTS_A_SWEEP, 4 * self->gain) >
-            (double)layout->pin_count) {
-            restrain(self);
-            unrestrained = 0;
+        unanswered += (double)store->batch->pin_count;
+        if (unanswered > interval) {
+            hsbmi_field_refresh(field, store, self->model, &self->beliefs);
+            unanswered = 0;
         }
         status = hsbmi_progress(store->context, "propagating beliefs", fraction);
     }
@@ -291,94 +170,28 @@ static double score(const hsbmi_propagation *self)
 {
     const hsbmi_model *model = self->model;
     const hsbmi_layout *layout = model->layout;
-    const hsbmi_belief_totals *all = &self->all;
+    const hsbmi_belief_totals *all = &self->beliefs.all;
+    bool paper = model->kind == HSBMI_MODEL_PAPER;
     double total = self->evidence + all->normaliser;
-    double *measured = self->sampled.volumes;
+    double *shares = self->beliefs.sampled.volumes; /* free until the next sample */
     for (int32_t t = 0; t < model->k; t++) {
-        double share = fmax(all->counts[t] / hsbmi_model_population(model), 1e-12);
-        measured[t] = model->kind == HSBMI_MODEL_PAPER
-                          ? share
-                          : fmax(all->volumes[t] / self->store.weighting->volume, 1e-12);
-        total += (self->field[t] * all->volumes[t] - self->bias[t] * all->counts[t]) / UNITS_A_NAT;
+        shares[t] = fmax(all->counts[t] / hsbmi_model_population(model), 1e-12);
+        total +=
+            (self->field.on_messages[t] * all->volumes[t] - self->field.bias[t] * all->counts[t]) /
+            HSBMI_UNITS_A_NAT;
         total += (all->counts[t] - self->known_counts[t]) *
-                 log(self->learning ? share : model->shares[t]);
-        if (model->kind != HSBMI_MODEL_PAPER) {
-            total -= (self->drawn_counts[t] - self->home_counts[t]) *
-                     log(fmax(measured[t] / model->volumes[t], 0.1));
-        }
+                 log(self->learning ? shares[t] : model->shares[t]);
+        double growth =
+            all->volumes[t] / fmax(self->store.weighting->volume * model->volumes[t], 1e-30);
+        total -=
+            paper ? 0 : (self->drawn_counts[t] - self->home_counts[t]) * log(fmax(growth, 0.1));
     }
-    for (int32_t g = 0; g < layout->group_count && model->kind == HSBMI_MODEL_PAPER; g++) {
+    for (int32_t g = 0; g < layout->group_count && paper; g++) {
         int32_t size = layout->groups[g].size;
-        total -= self->tallies[g].planted * (hsbmi_log_power_sum(measured, model->k, size) -
+        total -= self->tallies[g].planted * (hsbmi_log_power_sum(shares, model->k, size) -
                                              hsbmi_log_power_sum(model->volumes, model->k, size));
     }
     return total;
-}
-
-/* Notes where the sample stands, for the restraint to hold it there, and how far it has come. */
-static void anchor_sample(hsbmi_propagation *self)
-{
-    int32_t k = self->model->k;
-    total_beliefs(self, self->sample, self->sample_count, self->sample_beliefs, &self->sampled);
-    memcpy(self->sample_anchor, self->sampled.counts, (size_t)k * sizeof(double));
-    double moved = 0;
-    for (int64_t i = 0; i < (int64_t)self->sample_count * k; i++) {
-        moved += fabsf(self->sample_beliefs[i] - self->earlier_beliefs[i]);
-        self->earlier_beliefs[i] = self->sample_beliefs[i];
-    }
-    self->change = moved / (2 * fmax(self->sample_count, 1));
-}
-
-static void begin(hsbmi_propagation *self)
-{
-    const hsbmi_layout *layout = self->store.layout;
-    hsbmi_model *model = self->model;
-    double trust = KNOB("TRUST", 0.7);
-    for (int32_t t = 0; t < model->k; t++) {
-        self->start_strengths[t] =
-            round(UNITS_A_NAT * log1p(trust / (1 - trust) / model->shares[t]));
-    }
-    hsbmi_parallel(self->store.context, layout->vertex_count, 8LL * TASK_VERTICES, start_task,
-                   self);
-    for (int32_t v = 0; self->known && v < layout->vertex_count; v++) {
-        if (self->known[v] != HSBM_UNASSIGNED &&
-            (layout->full.degrees[v] > 0 || self->model->kind == HSBMI_MODEL_PAPER)) {
-            self->known_counts[self->known[v]]++;
-        }
-    }
-    load_model(self);
-    /* A start says nothing of degree, so only messages will need the field set against them. */
-    for (int32_t t = 0; t < self->model->k; t++) {
-        self->prior[t] = log(model->shares[t]);
-    }
-    set_bias(self);
-    if (model->kind != HSBMI_MODEL_PAPER) {
-        total_beliefs(self, NULL, layout->vertex_count, NULL, &self->all);
-        hsbmi_model_set_blocks(model, model->shares, self->all.volumes);
-        load_model(self);
-    }
-    anchor_sample(self);
-}
-
-static void learn(hsbmi_propagation *self)
-{
-    hsbmi_model *model = self->model;
-    if (self->learning && self->sweeps > 1) {
-        hsbmi_model_learn_rates(model, self->tallies);
-    }
-    for (int32_t t = 0; t < model->k && model->kind != HSBMI_MODEL_PAPER; t++) {
-        double volume =
-            fmax(self->all.volumes[t], model->volumes[t] * self->store.weighting->volume / 2);
-        double field = fmin(
-            fmax((self->drawn_counts[t] - (KNOB("FREEW", 0) ? 0 : self->home_counts[t])) / volume,
-                 -1),
-            1);
-        self->pin_field[t] += (self->sweeps > 1 ? KNOB("HD", 1) : 1) * (field - self->pin_field[t]);
-    }
-    if (self->learning || model->kind != HSBMI_MODEL_PAPER) {
-        hsbmi_model_set_blocks(model, self->learning ? self->all.counts : model->shares,
-                               self->all.volumes);
-    }
 }
 
 hsbm_status hsbmi_propagation_sweep(hsbmi_propagation *state, double fraction)
@@ -388,33 +201,27 @@ hsbm_status hsbmi_propagation_sweep(hsbmi_propagation *state, double fraction)
         begin(state);
     } else {
         learn(state);
-        load_model(state);
-        restrain(state);
+        hsbmi_field_load(&state->field, store, state->model);
+        hsbmi_field_refresh(&state->field, store, state->model, &state->beliefs);
     }
     hsbm_status status = replace_messages(state, fraction);
     if (status != HSBM_OK) {
         return status;
     }
-    int32_t n = store->layout->vertex_count;
     if (store->fresh) {
         store->fresh = false;
-        hsbmi_parallel(store->context, n, 8LL * TASK_VERTICES, start_task, state);
-        restrain(state);
-    }
-    if (state->model->kind != HSBMI_MODEL_PAPER) {
-        for (int32_t t = 0; t < state->model->k; t++) {
-            state->restraint[t] *= KNOB("KEEP", 1);
-        }
-        set_bias(state);
+        hsbmi_parallel(store->context, store->layout->vertex_count, TASK_VERTICES, start_task,
+                       state);
+        hsbmi_field_refresh(&state->field, store, state->model, &state->beliefs);
     }
     state->sweeps++;
-    total_beliefs(state, NULL, n, NULL, &state->all);
+    hsbmi_beliefs_total(&state->beliefs, store, state->field.bias, NULL);
     state->score = score(state);
-    anchor_sample(state);
+    state->change = hsbmi_beliefs_mark(&state->beliefs, store, state->field.bias);
     return HSBM_OK;
 }
 
-void hsbmi_propagation_beliefs(hsbmi_propagation *state, float *beliefs)
+void hsbmi_propagation_beliefs(hsbmi_propagation *state, float *probabilities)
 {
-    total_beliefs(state, NULL, state->store.layout->vertex_count, beliefs, &state->all);
+    hsbmi_beliefs_total(&state->beliefs, &state->store, state->field.bias, probabilities);
 }

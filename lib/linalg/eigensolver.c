@@ -58,6 +58,9 @@ static hsbm_status apply(solver *self, const float *x, float *y)
         return hsbmi_multiply(&self->multiplier, false, x, y);
     }
     hsbm_status status = hsbmi_multiply(&self->multiplier, true, x, self->halfway);
+    hsbmi_blocks_combine(self->blocks.context, self->multiplier.matrix->columns,
+                         (hsbmi_combine_job){self->halfway, .x = self->halfway, .a = self->rescale,
+                                             .stride = self->blocks.stride});
     return status == HSBM_OK ? hsbmi_multiply(&self->multiplier, false, self->halfway, y) : status;
 }
 
@@ -117,13 +120,22 @@ static double inner(const solver *self, const float *a, const float *b)
 
 static hsbm_status find_scale(solver *self)
 {
-    hsbm_status status = apply(self, self->x, self->image);
+    const hsbm_matrix *matrix = self->multiplier.matrix;
+    float *image = self->halfway ? self->halfway : self->image;
+    hsbm_status status = hsbmi_multiply(&self->multiplier, self->halfway != NULL, self->x, image);
     float largest = 0;
-    for (int64_t i = 0; status == HSBM_OK && i < self->blocks.rows * self->blocks.stride; i++) {
-        largest = fabsf(self->image[i]) > largest ? fabsf(self->image[i]) : largest;
+    for (int64_t i = 0; status == HSBM_OK && i < (int64_t)matrix->columns * self->blocks.stride;
+         i++) {
+        largest = fabsf(image[i]) > largest ? fabsf(image[i]) : largest;
     }
-    float size = largest > 1e-30F ? largest * sqrtf((float)self->blocks.rows) : 1;
-    self->rescale = (self->multiplier.matrix->spectrum == HSBM_SPECTRUM_SMALLEST ? -1 : 1) / size;
+    double size = largest > 0 ? largest * sqrt(matrix->rows) : 1;
+    if (status == HSBM_OK && !(size > 1e-30 && size < 1e30)) {
+        return hsbmi_fail(self->blocks.context, HSBM_ERROR_NUMERIC,
+                          "the matrix's norm is about %g, which is not finite or too far from 1 "
+                          "for single precision",
+                          size);
+    }
+    self->rescale = (float)((matrix->spectrum == HSBM_SPECTRUM_SMALLEST ? -1 : 1) / size);
     return status;
 }
 
@@ -221,6 +233,7 @@ static hsbm_status filter(solver *self)
     double degree = acosh(MOST_LIFT) / acosh(fmax((top - centre) / radius, 1 + 1e-9));
     /* The first Ritz values, of random vectors, say nothing of how high the spectrum reaches. */
     degree = fmin(degree, self->products < 3 * LANCZOS_STEPS ? 4 : MOST_DEGREE);
+    degree = fmin(degree, self->request.product_limit - self->products);
     float slope = (float)(1 / radius);
     float shift = (float)(-centre / radius);
     combine(self,
@@ -285,7 +298,7 @@ hsbm_status hsbmi_eigensolve(hsbmi_arena *arena, const hsbm_matrix *matrix,
     hsbm_status status = iterate(&self, &converged);
     for (int32_t j = 0; j < self.width; j++) {
         double value = self.values[j] / self.rescale;
-        self.values[j] = self.halfway ? sqrt(fmax(value, 0)) : value;
+        self.values[j] = self.halfway ? sqrt(fmax(value / self.rescale, 0)) : value;
     }
     *result = (hsbmi_eigen_result){self.x, self.values, stride, converged};
     return status;

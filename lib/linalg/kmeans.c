@@ -9,7 +9,7 @@
 
 enum {
     LEAST_SAMPLE = 1024,
-    SAMPLE_A_BLOCK = 128,
+    SAMPLE_A_BLOCK = 64,
     MOST_RESTARTS = 8,
     RESTART_BUDGET = 1 << 22,
     MOST_STEPS = 20

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "core/context.h"
+#include "data/hypergraph.h"
 
 enum {
     SMALL_SIZE = 8,
@@ -127,6 +128,7 @@ void hsbmi_layout_free(void *layout)
     hsbmi_layout *last = layout;
     release_weighting(&last->full);
     release_weighting(&last->distinct);
+    hsbmi_free(last->hubs);
     hsbmi_free(last->groups);
     hsbmi_free(last->pins);
     hsbmi_free(last->weights);
@@ -141,7 +143,7 @@ hsbm_status hsbmi_layout_of(hsbm_context *context, const hsbm_hypergraph *graph,
     /* Calls nest only on one hypergraph, so the cache never holds another's. */
     if (!context->cache.value) {
         hsbmi_layout *made = NULL;
-        hsbm_status status = hsbmi_layout_new(context, graph, NULL, &made);
+        hsbm_status status = hsbmi_layout_without_hubs(context, graph, &made);
         if (status != HSBM_OK) {
             return status;
         }
@@ -149,4 +151,44 @@ hsbm_status hsbmi_layout_of(hsbm_context *context, const hsbm_hypergraph *graph,
     }
     *layout = context->cache.value;
     return HSBM_OK;
+}
+
+hsbm_status hsbmi_layout_restrict(hsbm_context *context, const hsbmi_layout *layout,
+                                  const hsbmi_weighting *weighting, const uint8_t *keep,
+                                  hsbmi_layout **restricted)
+{
+    hsbmi_arena arena = {.context = context};
+    hsbm_hypergraph part = {.vertex_count = layout->vertex_count};
+    part.offsets = hsbmi_take(&arena, layout->edge_count + 1, sizeof *part.offsets);
+    part.pins = hsbmi_take(&arena, layout->pin_count, sizeof *part.pins);
+    part.weights = hsbmi_take(&arena, layout->edge_count, sizeof *part.weights);
+    hsbm_status status = arena.failed ? hsbmi_fail_memory(context) : HSBM_OK;
+    int64_t start = 0;
+    for (int64_t r = 0; r < layout->run_count && status == HSBM_OK; r++) {
+        const hsbmi_run *run = &layout->runs[r];
+        const int32_t *pins = layout->pins + run->first_pin;
+        int32_t size = layout->groups[run->group].size;
+        for (int32_t e = 0; e < run->edge_count; e++, pins += size) {
+            int64_t end = start;
+            for (int32_t j = 0; j < size; j++) {
+                part.pins[end] = pins[j];
+                end += keep[pins[j]];
+            }
+            part.offsets[part.edge_count] = start;
+            part.weights[part.edge_count] =
+                hsbmi_capped_weight(layout, weighting, run->first_edge + e);
+            part.edge_count += end - start > 1;
+            start = end - start > 1 ? end : start;
+        }
+        status = hsbmi_progress(context, "arranging", (double)r / (double)layout->run_count);
+    }
+    if (status == HSBM_OK) {
+        part.offsets[part.edge_count] = start;
+        status = hsbmi_layout_new(context, &part, NULL, restricted);
+    }
+    if (status == HSBM_OK) {
+        (*restricted)->weight_unit *= layout->weight_unit;
+    }
+    hsbmi_arena_free(&arena);
+    return status;
 }

@@ -35,6 +35,17 @@ typedef struct {
     double volume;
 } hsbmi_weighting;
 
+enum {
+    HSBMI_MOST_HUBS = 20,
+    HSBMI_HUB_NEIGHBOURS = 256
+};
+
+/* A vertex that is left out, and a sample of those that it meets. */
+typedef struct {
+    int32_t vertex, neighbour_count;
+    int32_t neighbours[HSBMI_HUB_NEIGHBOURS];
+} hsbmi_hub;
+
 /* Shared with hsbmi_retain. */
 typedef struct {
     int32_t vertex_count, active_count, group_count, pool_count, largest_size, batch_count;
@@ -48,15 +59,26 @@ typedef struct {
     /* `distinct` is capped at 1, so that repeats don't pass for evidence. It is `full` itself where
      * the difference is negligible. */
     hsbmi_weighting full, distinct;
+    hsbmi_hub *hubs;
+    int32_t hub_count;
 } hsbmi_layout;
 
 /* Arranges the hyperedges that `keep` marks, or all if it is NULL. */
 hsbm_status hsbmi_layout_new(hsbm_context *context, const hsbm_hypergraph *graph,
                              const uint8_t *keep, hsbmi_layout **layout);
 
+/* The layout of what each hyperedge has among the vertices that `keep` marks with 1. */
+hsbm_status hsbmi_layout_restrict(hsbm_context *context, const hsbmi_layout *layout,
+                                  const hsbmi_weighting *weighting, const uint8_t *keep,
+                                  hsbmi_layout **restricted);
+
+/* Arranges all hyperedges, less any vertex that is in so many that it says nothing. */
+hsbm_status hsbmi_layout_without_hubs(hsbm_context *context, const hsbm_hypergraph *graph,
+                                      hsbmi_layout **layout);
+
 void hsbmi_layout_free(void *layout);
 
-/* The layout of the whole hypergraph, valid until the outermost hsbmi_leave. */
+/* The layout without hubs, valid until the outermost hsbmi_leave. */
 hsbm_status hsbmi_layout_of(hsbm_context *context, const hsbm_hypergraph *graph,
                             const hsbmi_layout **layout);
 

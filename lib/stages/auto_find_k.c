@@ -121,16 +121,21 @@ static hsbm_status split_large_blocks(hsbmi_search *search)
     int32_t splits = effort * (modelled ? MOST_MODELLED_SPLITS : MOST_SPLITS);
     int32_t failures = effort * (modelled ? 2 : 1);
     hsbm_status status = HSBM_OK;
-    for (int32_t rank = 0; status == HSBM_OK && splits-- > 0 && rank < failures &&
+    for (int32_t rank = 0; status == HSBM_OK && splits-- > 0 &&
+                           (rank < failures || hsbmi_search_heeds_degrees(search)) &&
                            rank < search->used && search->best->score > 0;) {
         double before = search->best->score;
         int32_t k = search->best->k;
         /* A block that hides two is larger than the rest, unless they all do. */
         bool large = search->ranked[rank].size > 1.3 * search->ranked[search->used - 1].size;
-        if (k == search->best->vertex_count || !(large || hsbmi_search_is_cheap(search, k))) {
+        if (k == search->best->vertex_count ||
+            !(large || hsbmi_search_heeds_degrees(search) || hsbmi_search_is_cheap(search, k))) {
             break;
         }
-        status = hsbmi_search_split(search, rank, k, fmax(BLOCK_SHARE / k, SCORE_SLACK) * before);
+        hsbmi_split_move move = {search->ranked[rank].block, k, .heir = HSBM_UNASSIGNED};
+        status = hsbmi_search_split(
+            search, move,
+            (modelled ? fmin(SCORE_SLACK, BLOCK_SHARE / k) : BLOCK_SHARE / k) * before);
         rank = search->best->k > k ? 0 : rank + 1;
     }
     return status;
@@ -182,6 +187,9 @@ static hsbm_status count_once(hsbmi_search *search, int32_t round)
 {
     bool first = hsbmi_search_leads_with_spectrum(search);
     hsbm_status status = first ? count_by_spectrum(search, round) : HSBM_OK;
+    if (status == HSBM_OK && hsbmi_search_needs_degrees(search)) {
+        status = hsbmi_search_start(search, HSBMI_START_DEGREES, 2, round);
+    }
     if (status == HSBM_OK && first && search->clear) {
         status = drop_small_blocks(search);
     }
@@ -203,7 +211,7 @@ static hsbm_status count_blocks(hsbmi_search *search)
     for (int32_t round = 1; status == HSBM_OK && round < effort - 1; round++) {
         status = count_once(search, 2 * round);
     }
-    if (status == HSBM_OK && effort > 1 && !search->clear && KNOB("REFINE", 1)) {
+    if (status == HSBM_OK && effort > 1 && !search->clear && !hsbmi_search_heeds_degrees(search)) {
         status = refine(search);
     }
     if (status == HSBM_OK && hsbmi_search_suits_spectrum(search) &&
@@ -211,7 +219,7 @@ static hsbm_status count_blocks(hsbmi_search *search)
         status = drop_small_blocks(search);
     }
     if (status == HSBM_OK && effort > 1 &&
-        (search->clear || hsbmi_search_is_cheap(search, search->best->k / 4)) && KNOB("MOVES", 1)) {
+        (search->problem.habits.tree_like || hsbmi_search_is_cheap(search, search->best->k / 4))) {
         status = split_large_blocks(search);
     }
     return status == HSBM_OK ? drop_unused(search) : status;

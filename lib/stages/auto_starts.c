@@ -118,6 +118,8 @@ hsbm_status hsbmi_search_start(hsbmi_search *search, hsbmi_start_kind kind, int3
     }
     if (kind == HSBMI_START_KNOWN) {
         status = hsbmi_diffuse_known(&search->problem, k, &start);
+    } else if (kind == HSBMI_START_DEGREES) {
+        status = hsbmi_start_by_degree(&search->problem, k, &start);
     } else if (kind == HSBMI_START_COARSE) {
         status = hsbm_coarsen(stage.context, stage.graph, k, &options, &start);
     } else if (status == HSBM_OK) {
@@ -126,7 +128,9 @@ hsbm_status hsbmi_search_start(hsbmi_search *search, hsbmi_start_kind kind, int3
     const hsbm_partition *before = search->best;
     double score = before ? before->score : -INFINITY;
     if (status == HSBM_OK) {
+        search->problem.paper_only = kind == HSBMI_START_DEGREES;
         status = fit_start(search, stage.selected, start, 0);
+        search->problem.paper_only = false;
     }
     if (status == HSBM_OK && search->best->score > score) {
         search->clear = kind <= HSBMI_START_FITTED && start->converged;
@@ -160,23 +164,49 @@ bool hsbmi_search_needs_coarsening(const hsbmi_search *search, int32_t k)
            !(search->problem.habits.plain && search->best->score <= 0);
 }
 
-hsbm_status hsbmi_search_split(hsbmi_search *search, int32_t rank, int32_t freed, double margin)
+bool hsbmi_search_heeds_degrees(const hsbmi_search *search)
 {
-    hsbmi_split_move move = {search->ranked[rank].block, freed, search->problem.habits.tree_like};
+    const hsbm_params *params = search->best->params;
+    return search->problem.learning && search->best->score > 0 && !params->degree_corrected &&
+           !hsbmi_has_equal_blocks(params, search->problem.layout->active_count);
+}
+
+bool hsbmi_search_needs_degrees(const hsbmi_search *search)
+{
+    hsbmi_habits habits = search->problem.habits;
+    return habits.tree_like && !habits.plain &&
+           (!search->best || search->best->params->degree_corrected || search->best->score <= 0);
+}
+
+hsbm_status hsbmi_search_split(hsbmi_search *search, hsbmi_split_move move, double margin)
+{
     hsbm_partition *start = NULL;
+    move.halving =
+        search->problem.habits.tree_like ? HSBMI_HALVE_BY_SPECTRUM : HSBMI_HALVE_BY_COARSENING;
     hsbm_status status = hsbmi_split_block(&search->problem, search->best, move, &start);
-    return hsbmi_search_try(search, status, start, margin);
+    if (status == HSBM_OK && !start &&
+        (hsbmi_search_heeds_degrees(search) || move.heir != HSBM_UNASSIGNED)) {
+        move.halving = HSBMI_HALVE_BY_DEGREE;
+        search->problem.paper_only = true;
+        status = hsbmi_split_block(&search->problem, search->best, move, &start);
+    }
+    status = hsbmi_search_try(search, status, start, margin);
+    search->problem.paper_only = false;
+    return status;
 }
 
 bool hsbmi_search_is_cheap(const hsbmi_search *search, int32_t k)
 {
     return search->stage.options->effort > 2 ||
-           search->problem.layout->pin_count * (k > 4 ? k : 4) <= KNOB("CHEAP", CHEAP_VALUES);
+           (search->problem.layout->pin_count + search->problem.layout->vertex_count) *
+                   (k > 4 ? k : 4) <=
+               CHEAP_VALUES;
 }
 
 bool hsbmi_search_leads_with_spectrum(const hsbmi_search *search)
 {
     const hsbmi_problem *problem = &search->problem;
+    /* A graph shows no overlaps, however clustered it is. */
     return problem->habits.tree_like &&
            (problem->habits.plain || problem->layout->largest_size > 2 ||
             problem->layout->pin_count > MANY_PINS);

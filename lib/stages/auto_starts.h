@@ -12,7 +12,8 @@ typedef enum {
     HSBMI_START_FITTED,     /* the same with the best fit's weights */
     HSBMI_START_NORMALISED, /* the degree-normalised clique expansion */
     HSBMI_START_COARSE,
-    HSBMI_START_KNOWN /* the known labels alone */
+    HSBMI_START_DEGREES, /* for the paper's model with unequal blocks */
+    HSBMI_START_KNOWN    /* the known labels alone */
 } hsbmi_start_kind;
 
 typedef struct {
@@ -47,8 +48,14 @@ bool hsbmi_search_is_cheap(const hsbmi_search *search, int32_t k);
 /* Whether coarsening may find what the spectrum, tried first, did not. */
 bool hsbmi_search_needs_coarsening(const hsbmi_search *search, int32_t k);
 
-/* Splits the block of this rank by size, and tries the result. */
-hsbm_status hsbmi_search_split(hsbmi_search *search, int32_t rank, int32_t freed, double margin);
+/* Makes a move on the best fit, with whichever halving suits, and tries the result. */
+hsbm_status hsbmi_search_split(hsbmi_search *search, hsbmi_split_move move, double margin);
+
+/* Whether the uneven degrees of a tree-like hypergraph may come from unequal blocks. */
+bool hsbmi_search_needs_degrees(const hsbmi_search *search);
+
+/* Whether the best fit is the paper's model with unequal blocks. */
+bool hsbmi_search_heeds_degrees(const hsbmi_search *search);
 
 /* Whether the spectrum is the better first start. */
 bool hsbmi_search_leads_with_spectrum(const hsbmi_search *search);

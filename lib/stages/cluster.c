@@ -8,20 +8,16 @@
 #include "stages/auto.h"
 #include "stages/check.h"
 
-/* k eigenvectors would not fit where k messages don't, so there coarsening makes the start. */
+/* With too many blocks for the spectrum, coarsening makes the start. */
 static hsbm_status make_start(const hsbmi_stage *stage, hsbm_partition **start)
 {
     hsbm_context *context = stage->context;
-    const hsbmi_layout *layout = NULL;
-    hsbm_status status = stage->split ? HSBM_OK : hsbmi_layout_of(context, stage->graph, &layout);
-    if (layout && !hsbmi_messages_fit(layout, stage->selected->k)) {
+    if (!stage->split && stage->selected->k > HSBMI_MOST_SPECTRAL_BLOCKS) {
         return hsbm_coarsen(context, stage->graph, stage->selected->k, stage->options, start);
     }
     hsbm_matrix *matrix = NULL;
-    if (status == HSBM_OK) {
-        status = hsbm_regularize(context, stage->graph, stage->selected, stage->split,
-                                 stage->options, &matrix);
-    }
+    hsbm_status status = hsbm_regularize(context, stage->graph, stage->selected, stage->split,
+                                         stage->options, &matrix);
     if (status == HSBM_OK) {
         status = hsbm_spectral(context, stage->graph, stage->selected, stage->split, matrix,
                                stage->options, start);

@@ -4,10 +4,12 @@
 #include <hsbm/stages.h>
 
 #include "core/context.h"
+#include "data/hypergraph.h"
 #include "data/options.h"
 #include "data/params.h"
 #include "data/partition.h"
 #include "infer/order_weights.h"
+#include "model/theory.h"
 #include "stages/check.h"
 #include "stages/paper.h"
 
@@ -48,6 +50,16 @@ static hsbm_status select_learned(hsbm_context *context, const hsbm_hypergraph *
                              : status;
 }
 
+/* Rates given by degree, as fitted ones are, may well exceed what distinct hyperedges allow. */
+static bool gives_probabilities(const hsbm_params *params)
+{
+    bool gives = true;
+    for (int32_t i = 0; i < params->order_count; i++) {
+        gives = gives && !params->orders[i].set_by_degree;
+    }
+    return gives;
+}
+
 hsbm_status hsbm_select(hsbm_context *context, const hsbm_hypergraph *graph, int32_t k,
                         const hsbm_params *params, const hsbm_options *options,
                         hsbm_params **selected)
@@ -66,6 +78,12 @@ hsbm_status hsbm_select(hsbm_context *context, const hsbm_hypergraph *graph, int
     }
     bool paper = options->recipe == HSBM_RECIPE_PAPER;
     if (params && params->order_count > 0) {
+        status = gives_probabilities(params)
+                     ? hsbmi_check_model_size(context, params, graph->vertex_count)
+                     : HSBM_OK;
+        if (status != HSBM_OK) {
+            return status;
+        }
         return paper ? hsbmi_paper_select(context, params, selected)
                      : hsbmi_params_copy(context, params, selected);
     }

@@ -36,8 +36,7 @@ static hsbm_status solve_and_round(const hsbmi_stage *stage, const hsbm_matrix *
 {
     const hsbm_options *options = stage->options;
     bool rough = options->tolerance == 0;
-    hsbmi_eigen_request request = {stage->selected->k,
-                                   rough ? KNOB("ETOL", ROUGH_TOLERANCE) : options->tolerance,
+    hsbmi_eigen_request request = {stage->selected->k, rough ? ROUGH_TOLERANCE : options->tolerance,
                                    rough ? ROUGH_PRODUCT_LIMIT : FINE_PRODUCT_LIMIT, options->seed};
     request.product_limit =
         options->iteration_limit > 0 ? options->iteration_limit : request.product_limit;
