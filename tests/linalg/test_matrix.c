@@ -88,7 +88,7 @@ START_TEST(the_adjacency_matrix_adds_the_kept_weights_between_kept_vertices)
         columns[v] = fixture_random(&state, 3) > 0;
     }
     for (int32_t cell = 0; cell < N * N; cell++) {
-        expected.entries[cell] *= rows[cell / N] * columns[cell % N];
+        expected.entries[cell] = rows[cell / N] && columns[cell % N] ? expected.entries[cell] : 0;
     }
     hsbm_matrix *matrix = NULL;
     assert_ok(context, hsbmi_adjacency_matrix(context, graph, edges, rows, columns,

@@ -269,6 +269,33 @@ START_TEST(separate_components_are_the_blocks_and_isolated_vertices_add_none)
 }
 END_TEST
 
+/* Groups that meet again and again, as in real data, and five lone triples. */
+START_TEST(small_components_beside_clustered_blocks_get_blocks_of_their_own)
+{
+    trial t = components(8);
+    edge_list list = edge_list_of(t.context, t.graph);
+    int32_t first = t.n;
+    for (int triple = 0; triple < 5; triple++, list.vertex_count += 3) {
+        int32_t v = list.vertex_count;
+        edge_list_add(&list, (listed_edge){(int32_t[]){v, v + 1, v + 2}, 3, 1});
+    }
+    trial whole = trial_of_text((trial_model){list.vertex_count, .k = 1}, "");
+    trial_set_edges(&whole, &list);
+    trial_cluster(&whole, HSBM_FIND_K);
+    ck_assert_int_eq(hsbm_partition_k(whole.found), 8 + 5);
+    for (int32_t v = first; v < whole.n; v++) {
+        int32_t company = 0;
+        for (int32_t other = 0; other < whole.n; other++) {
+            company += whole.labels[other] == whole.labels[v];
+        }
+        ck_assert_int_eq(company, 3);
+        ck_assert_int_eq(whole.labels[v], whole.labels[v - (v - first) % 3]);
+    }
+    trial_free(&whole);
+    trial_free(&t);
+}
+END_TEST
+
 START_TEST(fewer_blocks_than_components_cut_none)
 {
     trial t = components(8);
@@ -315,5 +342,6 @@ Suite *test_suite(void)
             hundreds_of_blocks_are_recovered_for_a_given_k, hundreds_of_blocks_are_counted,
             local_moves_label_what_a_start_leaves_out,
             separate_components_are_the_blocks_and_isolated_vertices_add_none,
+            small_components_beside_clustered_blocks_get_blocks_of_their_own,
             fewer_blocks_than_components_cut_none, every_block_asked_for_has_a_vertex, NULL});
 }

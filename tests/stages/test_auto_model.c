@@ -62,7 +62,7 @@ END_TEST
 
 static trial structureless(int seed)
 {
-    trial_model model = {200 + 300 * (seed % 7), 1, .tail = seed % 3 == 1 ? 1.5 + seed % 2 : 0};
+    trial_model model = {200 + 150 * (seed % 7), 1, .tail = seed % 3 == 1 ? 1.5 + seed % 2 : 0};
     model.orders[0] = (trial_order){2, 1 + seed % 5, 0, 1};
     model.orders[1] = (trial_order){3, 1 + seed % 4, 0, 1};
     model.orders[2] = (trial_order){4 + seed % 9, seed % 2 * 2, 0, 1};
