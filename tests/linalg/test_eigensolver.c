@@ -216,11 +216,22 @@ END_TEST
 
 START_TEST(eigenvalues_near_the_ends_of_single_precision_are_solved)
 {
-    static const double scales[] = {1e30, 1e-20, 1e-28};
+    static const double scales[] = {1e28, 1e-20, 1e-28};
     for (int i = 0; i < COUNT_OF(scales); i++) {
         dense matrix = symmetric(60, scales[i], i);
         assert_solved(&matrix, HSBM_SPECTRUM_LARGEST, 3);
         assert_solved(&matrix, HSBM_SPECTRUM_SMALLEST, 3);
+        free(matrix.entries);
+    }
+}
+END_TEST
+
+START_TEST(singular_values_whose_squares_leave_single_precision_are_solved)
+{
+    static const double scales[] = {1e-18, 1e-25, 1e25};
+    for (int i = 0; i < COUNT_OF(scales); i++) {
+        dense matrix = symmetric(60, scales[i], i);
+        assert_solved(&matrix, HSBM_SPECTRUM_SINGULAR, 3);
         free(matrix.entries);
     }
 }
@@ -249,7 +260,8 @@ START_TEST(the_librarys_own_matrices_agree_with_lapack)
 END_TEST
 
 enum {
-    ROWS = 80
+    ROWS = 80,
+    SET_UP = 10 /* products that the iteration limit allows beside its own */
 };
 
 typedef struct {
@@ -292,6 +304,14 @@ START_TEST(a_limit_or_a_rough_tolerance_ends_early_with_orthonormal_vectors)
 }
 END_TEST
 
+START_TEST(no_more_products_are_taken_than_the_limit_allows)
+{
+    for (int32_t limit = 30; limit > 0; limit--) {
+        ck_assert_int_le(solve_limited(symmetric(ROWS, 1, 1), limit, 0).products, limit + SET_UP);
+    }
+}
+END_TEST
+
 START_TEST(a_product_that_fails_or_is_not_finite_at_any_step_gives_its_status)
 {
     int32_t products = solve_limited(symmetric(ROWS, 1, 1), 0, 0).products;
@@ -303,7 +323,16 @@ START_TEST(a_product_that_fails_or_is_not_finite_at_any_step_gives_its_status)
         ck_assert_int_eq(out.status, step % 2 ? HSBM_ERROR_CALLBACK : HSBM_ERROR_NUMERIC);
         ck_assert(out.converged == -1 && out.values[0] == 0 && out.vectors[0] == 0);
     }
-    ck_assert_int_eq(solve_limited(symmetric(ROWS, 1e60, 1), 0, 0).status, HSBM_ERROR_NUMERIC);
+}
+END_TEST
+
+START_TEST(scales_beyond_single_precision_are_refused)
+{
+    static const double scales[] = {1e60, 1e33, 1e-33};
+    for (int i = 0; i < COUNT_OF(scales); i++) {
+        ck_assert_int_eq(solve_limited(symmetric(ROWS, scales[i], 1), 0, 0).status,
+                         HSBM_ERROR_NUMERIC);
+    }
 }
 END_TEST
 
@@ -327,16 +356,18 @@ Suite *test_suite(void)
 {
     return fixture_suite(
         "eigensolver",
-        (const TTest *const[]){random_symmetric_matrices_agree_with_lapack,
-                               tiny_matrices_agree_with_lapack_for_every_count,
-                               rectangles_agree_with_lapack_even_past_their_rank,
-                               values_are_found_as_often_as_identical_components_repeat_them,
-                               the_zero_matrix_the_identity_and_rank_one_are_solved,
-                               an_outlier_at_either_end_hides_nothing,
-                               large_and_small_scales_are_solved,
-                               eigenvalues_near_the_ends_of_single_precision_are_solved,
-                               the_librarys_own_matrices_agree_with_lapack,
-                               a_limit_or_a_rough_tolerance_ends_early_with_orthonormal_vectors,
-                               a_product_that_fails_or_is_not_finite_at_any_step_gives_its_status,
-                               counts_that_do_not_fit_are_refused, NULL});
+        (const TTest *const[]){
+            random_symmetric_matrices_agree_with_lapack,
+            tiny_matrices_agree_with_lapack_for_every_count,
+            rectangles_agree_with_lapack_even_past_their_rank,
+            values_are_found_as_often_as_identical_components_repeat_them,
+            the_zero_matrix_the_identity_and_rank_one_are_solved,
+            an_outlier_at_either_end_hides_nothing, large_and_small_scales_are_solved,
+            eigenvalues_near_the_ends_of_single_precision_are_solved,
+            singular_values_whose_squares_leave_single_precision_are_solved,
+            the_librarys_own_matrices_agree_with_lapack,
+            a_limit_or_a_rough_tolerance_ends_early_with_orthonormal_vectors,
+            no_more_products_are_taken_than_the_limit_allows,
+            a_product_that_fails_or_is_not_finite_at_any_step_gives_its_status,
+            scales_beyond_single_precision_are_refused, counts_that_do_not_fit_are_refused, NULL});
 }

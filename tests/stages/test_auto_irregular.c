@@ -329,19 +329,80 @@ START_TEST(every_block_asked_for_has_a_vertex)
 }
 END_TEST
 
+START_TEST(a_hub_in_a_tenth_of_the_hyperedges_costs_little)
+{
+    trial_model model = THREE;
+    model.n = 20000;
+    trial t = trial_new(model, 7);
+    double plain = trial_cluster(&t, 3);
+    edge_list old = edge_list_of(t.context, t.graph);
+    edge_list list = edge_list_new(t.n);
+    for (int64_t e = 0; e < old.count; e++) {
+        listed_edge edge = edge_list_at(&old, e);
+        int32_t pins[4] = {0};
+        memcpy(pins, edge.pins, edge.size * sizeof *pins);
+        edge_list_add(&list, (listed_edge){pins, edge.size + (e % 10 == 0), 1});
+    }
+    edge_list_free(&old);
+    trial_set_edges(&t, &list);
+    ck_assert_double_gt(trial_cluster(&t, 3), plain - 0.01);
+    ck_assert_double_gt(trial_cluster(&t, HSBM_FIND_K), plain - 0.01);
+    trial_free(&t);
+}
+END_TEST
+
+START_TEST(unequal_blocks_are_counted_with_and_without_known_labels)
+{
+    trial_model model = THREE;
+    model.shares = (const double[]){2, 3, 4};
+    trial t = trial_new(model, 4);
+    double ceiling = trial_ceiling(&t);
+    ck_assert_double_gt(trial_cluster(&t, HSBM_FIND_K), ceiling - 0.015);
+    ck_assert_double_gt(cluster_with_known(&t, HSBM_FIND_K, 100), ceiling - 0.015);
+    trial_free(&t);
+}
+END_TEST
+
+START_TEST(an_isolated_vertex_has_the_prior_as_its_confidence)
+{
+    trial t = components(2);
+    trial_cluster(&t, 2);
+    ck_assert_double_eq_tol(t.confidences[t.n - 1], hsbm_params_share(t.fitted, t.labels[t.n - 1]),
+                            0.03);
+    trial_free(&t);
+}
+END_TEST
+
+START_TEST(half_as_many_blocks_as_vertices_are_all_filled)
+{
+    trial t = trial_new((trial_model){1200, 2, .orders = {{2, 6, 0.9, 1}, {3, 4, 0.9, 1}}}, 13);
+    trial_cluster(&t, 600);
+    trial_free(&t);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     return fixture_suite(
         "auto on irregular input",
-        (const TTest *const[]){
-            repeating_a_hyperedge_equals_raising_its_weight,
-            the_unit_of_the_weights_does_not_matter, a_heavy_hyperedge_decides_a_tied_vertex,
-            known_labels_stay_fixed_and_keep_their_numbers, known_labels_help_below_the_threshold,
-            blocks_without_a_known_vertex_are_still_found, a_huge_hyperedge_costs_little,
-            hyperedges_that_span_most_of_a_block_recover_it,
-            hundreds_of_blocks_are_recovered_for_a_given_k, hundreds_of_blocks_are_counted,
-            local_moves_label_what_a_start_leaves_out,
-            separate_components_are_the_blocks_and_isolated_vertices_add_none,
-            small_components_beside_clustered_blocks_get_blocks_of_their_own,
-            fewer_blocks_than_components_cut_none, every_block_asked_for_has_a_vertex, NULL});
+        (const TTest *const[]){repeating_a_hyperedge_equals_raising_its_weight,
+                               the_unit_of_the_weights_does_not_matter,
+                               a_heavy_hyperedge_decides_a_tied_vertex,
+                               known_labels_stay_fixed_and_keep_their_numbers,
+                               known_labels_help_below_the_threshold,
+                               blocks_without_a_known_vertex_are_still_found,
+                               a_huge_hyperedge_costs_little,
+                               hyperedges_that_span_most_of_a_block_recover_it,
+                               hundreds_of_blocks_are_recovered_for_a_given_k,
+                               hundreds_of_blocks_are_counted,
+                               local_moves_label_what_a_start_leaves_out,
+                               separate_components_are_the_blocks_and_isolated_vertices_add_none,
+                               small_components_beside_clustered_blocks_get_blocks_of_their_own,
+                               fewer_blocks_than_components_cut_none,
+                               every_block_asked_for_has_a_vertex,
+                               a_hub_in_a_tenth_of_the_hyperedges_costs_little,
+                               unequal_blocks_are_counted_with_and_without_known_labels,
+                               an_isolated_vertex_has_the_prior_as_its_confidence,
+                               half_as_many_blocks_as_vertices_are_all_filled,
+                               NULL});
 }

@@ -115,7 +115,7 @@ START_TEST(noise_is_one_block)
 }
 END_TEST
 
-static void assert_near_params(const hsbm_params *found, const hsbm_params *truth, double slack)
+static void assert_near_rates(const hsbm_params *found, const hsbm_params *truth, double slack)
 {
     for (int32_t order = 2; order <= 3; order++) {
         ck_assert_double_eq_tol(hsbm_params_a(found, order) / hsbm_params_a(truth, order), 1,
@@ -123,6 +123,10 @@ static void assert_near_params(const hsbm_params *found, const hsbm_params *trut
         ck_assert_double_eq_tol(hsbm_params_b(found, order) / hsbm_params_b(truth, order), 1,
                                 slack);
     }
+}
+
+static void assert_near_shares(const hsbm_params *found, const hsbm_params *truth, double slack)
+{
     for (int32_t block = 0; block < hsbm_params_k(truth); block++) {
         ck_assert_double_eq_tol(hsbm_params_share(found, block) / hsbm_params_share(truth, block),
                                 1, slack);
@@ -137,7 +141,8 @@ START_TEST(true_labels_give_the_true_parameters_even_if_half_are_hidden)
         hsbm_partition *labels = trial_reveal(&t, step);
         hsbm_params *estimated = NULL;
         assert_ok(t.context, hsbm_estimate_params(t.context, t.graph, labels, &estimated));
-        assert_near_params(estimated, t.params, 0.04);
+        assert_near_rates(estimated, t.params, 0.04);
+        assert_near_shares(estimated, t.params, 0.04);
         hsbm_params_free(estimated);
         hsbm_partition_free(labels);
     }
@@ -292,6 +297,32 @@ START_TEST(results_are_identical_at_any_thread_count)
 }
 END_TEST
 
+START_TEST(unequal_blocks_are_recovered_with_their_parameters)
+{
+    trial t = trial_new(
+        (trial_model){100000, 3, {{2, 8, 0.7, 1}, {3, 5, 0.6, 1}}, .shares = ONE_TWO_SEVEN}, 1);
+    double ceiling = trial_ceiling(&t);
+    ck_assert_double_gt(ceiling, 0.85);
+    ck_assert_double_gt(trial_cluster(&t, 3), ceiling - 0.005);
+    assert_near_rates(t.fitted, t.params, 0.05);
+    ck_assert_int_eq(hsbm_params_degree_corrected(t.fitted), 0);
+    trial_free(&t);
+}
+END_TEST
+
+START_TEST(blocks_that_differ_in_degree_are_found)
+{
+    trial t = trial_new(
+        (trial_model){
+            4000, 2, {{2, 7, 0.55, 1}, {5, 5, 0.55, 1}}, .shares = (const double[]){1, 3}},
+        33);
+    double ceiling = trial_ceiling(&t);
+    ck_assert_double_gt(trial_cluster(&t, 2), ceiling - 0.01);
+    ck_assert_int_eq(hsbm_partition_structure_found(t.found), 1);
+    trial_free(&t);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     return fixture_suite(
@@ -306,5 +337,7 @@ Suite *test_suite(void)
                                every_effort_and_regularization_reaches_the_ceiling,
                                given_parameters_stay_without_learning_and_are_mended_with_it,
                                an_iteration_limit_is_success_without_convergence,
-                               results_are_identical_at_any_thread_count, NULL});
+                               results_are_identical_at_any_thread_count,
+                               unequal_blocks_are_recovered_with_their_parameters,
+                               blocks_that_differ_in_degree_are_found, NULL});
 }
