@@ -5,7 +5,7 @@
  *   outputs last. Outputs are untouched on failure, and the context holds the message.
  * - Any such function can return HSBM_ERROR_ARGUMENT, HSBM_ERROR_MEMORY or HSBM_ERROR_CANCELLED.
  *   Its comment names only the others.
- * - A getter that takes no context cannot fail. Given NULL it returns 0, NaN or "".
+ * - A getter that takes no context cannot fail. Given NULL it returns 0, NaN, "" or NULL.
  * - Arrays are copied, never kept or changed, and each comes with its length in elements.
  * - The caller owns each handle it is given and passes it to the matching _free, which accepts
  *   NULL. Handles can be freed in any order, also after their context.

@@ -1,7 +1,7 @@
 /* The five stages. Each can be called alone, on handles that the caller made.
  *
  * The options' recipe decides what a stage does. `selected` gives k and the orders to use;
- * hyperedges of other sizes are ignored. The recipe paper needs a `split`; auto ignores it. */
+ * hyperedges of other sizes get no weight. The recipe paper needs a `split`; auto ignores it. */
 #ifndef HSBM_STAGES_H
 #define HSBM_STAGES_H
 

@@ -20,7 +20,7 @@ hsbmi_field hsbmi_field_make(hsbmi_arena *arena, const hsbmi_messages *store, in
     made.on_messages = hsbmi_take_zeroed(arena, store->span, sizeof(float));
     made.on_pins = hsbmi_take_zeroed(arena, k, sizeof(double));
     made.prior = hsbmi_take(arena, k, sizeof(double));
-    made.shift = hsbmi_take(arena, k, sizeof(double));
+    made.shift = hsbmi_take_zeroed(arena, k, sizeof(double));
     return made;
 }
 
@@ -65,7 +65,6 @@ void hsbmi_field_load(hsbmi_field *field, const hsbmi_messages *store, const hsb
         hsbmi_span_set(store, field->inverse_volumes, t, 1 / fmax(model->volumes[t], LEAST_VOLUME));
         field->prior[t] =
             log(model->shares[t]) - degree * (field->on_pins[t] - units / HSBMI_UNITS_A_NAT);
-        field->shift[t] = 0;
     }
     field->gain = 0;
     for (int32_t g = 0; g < store->layout->group_count; g++) {

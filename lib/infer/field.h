@@ -15,7 +15,8 @@ typedef struct {
     hsbmi_mixture *mixtures;
     float *homes, *inverse_volumes, *bias, *on_messages;
     /* By block, in nats. Under the paper's model the field is on each vertex, and `shift` is its
-     * answer since it was loaded. Under the others it is on each pin, and the volumes answer. */
+     * answer to the blocks' drift from their shares. Under the others it is on each pin, and the
+     * volumes answer. */
     double *on_pins, *prior, *shift;
     double gain; /* by which a sweep multiplies a drift that all vertices share */
 } hsbmi_field;

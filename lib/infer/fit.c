@@ -106,10 +106,15 @@ static hsbm_status propagate(const hsbmi_problem *problem, hsbmi_model *model, a
         bool paper = model->kind == HSBMI_MODEL_PAPER;
         hsbmi_propagation_beliefs(&state, fit->probabilities);
         hsbmi_posterior_label(problem, model->shares, fit);
-        double largest = exp(hsbmi_log_power_sum(model->shares, model->k, 2));
-        try->failed = model->k > 1 &&
-                      hsbmi_is_swaying(problem->layout, problem->layout->largest_size) &&
-                      (state.change > SWINGING_CHANGE || largest > 0.95);
+        bool swaying =
+            model->k > 1 && hsbmi_is_swaying(problem->layout, problem->layout->largest_size);
+        bool collapsed = hsbmi_log_power_sum(model->shares, model->k, 2) > log(0.95);
+        try->failed = swaying && (state.change > SWINGING_CHANGE || collapsed);
+        if (state.change > 2 * SWINGING_CHANGE && problem->sweep_limit == 0) {
+            /* Far from a fixed point the score means nothing, and can be far too high. */
+            state.score = fmin(state.score, 0);
+            fit->converged = false;
+        }
         try->flat = model->k > 1 && state.score < fmin(FLAT_SCORE, hsbmi_model_cost(model));
         try->impurity_gain = hsbmi_model_impurity_gain(model, state.tallies);
         fit->score = state.score - (paper ? hsbmi_degree_evidence(model, state.field.shift) : 0);
@@ -249,6 +254,11 @@ static hsbm_status choose_model(const hsbmi_problem *problem, const int32_t *sta
         (try.impurity_gain > 4 + 1e-3 * fabs((*best)->score) ||
          ((*best)->score <= 0 && layout->largest_size > 4))) {
         try.kind = HSBMI_MODEL_MIXED;
+        status = try_model(problem, &try, best);
+    } else if (try.kind == HSBMI_MODEL_MIXED && !problem->habits.clustered &&
+               mean_purity((*best)->params) > 0.8) {
+        /* Purity creeps towards 1 too slowly to wait for. */
+        try.kind = HSBMI_MODEL_PURE;
         status = try_model(problem, &try, best);
     }
     bool poisson = false;

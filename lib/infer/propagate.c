@@ -100,6 +100,12 @@ static void learn(hsbmi_propagation *self)
     if (self->learning || !paper) {
         hsbmi_model_set_blocks(model, self->learning ? all->counts : model->shares, all->volumes);
     }
+    /* Learned shares have just absorbed the drift. Given ones have not, so it still counts. */
+    for (int32_t t = 0; t < model->k && paper; t++) {
+        double drift = all->counts[t] / hsbmi_model_population(model) - model->shares[t];
+        self->beliefs.anchor[t] -= drift * self->beliefs.sample_count;
+        self->field.shift[t] = self->learning ? 0 : self->field.shift[t];
+    }
 }
 
 static void add_tallies(hsbmi_propagation *self)

@@ -52,7 +52,7 @@ typedef struct {
     int64_t edge_count, pin_count, run_count, longest_batch;
     hsbmi_group *groups;
     int32_t *pins;
-    float *weights; /* with mean 1 */
+    float *weights; /* with mean 1, or more if a few are very heavy */
     double weight_unit;
     hsbmi_run *runs;
     hsbmi_batch *batches;

@@ -25,9 +25,6 @@ static const double LEVEL_SHARE = 0.7;
 
 static const double WEAK_SIGNAL = 3;
 
-/* Fits of one structure differ by this share of their score, as they stop short of its top. */
-static const double SCORE_SLACK = 0.004;
-
 static hsbm_status count_by_spectrum(hsbmi_search *search, int32_t round)
 {
     hsbm_status status = hsbmi_search_start(search, HSBMI_START_BETHE, HSBM_FIND_K, round);
@@ -81,7 +78,7 @@ static hsbm_status count_by_coarsening(hsbmi_search *search, int32_t round)
     do {
         double before = search->best ? search->best->score : -INFINITY;
         if (status == HSBM_OK) {
-            status = try_clustering(search, &clustering, k, SCORE_SLACK * fmax(before, 0));
+            status = try_clustering(search, &clustering, k, HSBMI_SCORE_SLACK * fmax(before, 0));
         }
         search->clear = search->clear && status == HSBM_OK && search->best->score == before;
         k /= 2;
@@ -107,7 +104,8 @@ static hsbm_status refine(hsbmi_search *search)
             double earned = search->problem.habits.plain
                                 ? 0
                                 : LEVEL_SHARE * log((double)finer / k) / log(k + 1);
-            status = try_clustering(search, &clustering, finer, (earned + SCORE_SLACK) * before);
+            status =
+                try_clustering(search, &clustering, finer, (earned + HSBMI_SCORE_SLACK) * before);
         }
         hsbmi_clustering_free(&clustering);
     }
@@ -135,7 +133,7 @@ static hsbm_status split_large_blocks(hsbmi_search *search)
         hsbmi_split_move move = {search->ranked[rank].block, k, .heir = HSBM_UNASSIGNED};
         status = hsbmi_search_split(
             search, move,
-            (modelled ? fmin(SCORE_SLACK, BLOCK_SHARE / k) : BLOCK_SHARE / k) * before);
+            (modelled ? fmin(HSBMI_SCORE_SLACK, BLOCK_SHARE / k) : BLOCK_SHARE / k) * before);
         rank = search->best->k > k ? 0 : rank + 1;
     }
     return status;
@@ -160,7 +158,7 @@ static hsbm_status drop_small_blocks(hsbmi_search *search)
         hsbm_partition *start = NULL;
         status = hsbmi_keep_blocks(search->stage.context, search->best, ranked, kept, &start);
         status = hsbmi_search_try(search, status, start,
-                                  -fmin(SCORE_SLACK, BLOCK_SHARE / k) * search->best->score);
+                                  -fmin(HSBMI_SCORE_SLACK, BLOCK_SHARE / k) * search->best->score);
         if (search->best->k == k && kept == k - 1) {
             break;
         }

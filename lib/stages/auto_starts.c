@@ -34,6 +34,7 @@ static hsbm_status keep(hsbmi_search *search, hsbm_partition *fit, double margin
         return hsbmi_fail_memory(search->stage.context);
     }
     int32_t used = hsbmi_rank_blocks(search->problem.layout, fit, ranked);
+    search->last_score = fit->score;
     TRACE("candidate k %d used %d score %.1f\n", fit->k, used, fit->score);
     if (search->best && !(fit->score > search->best->score + margin + search->head_start)) {
         hsbm_partition_free(fit);
@@ -125,15 +126,21 @@ hsbm_status hsbmi_search_start(hsbmi_search *search, hsbmi_start_kind kind, int3
     } else if (status == HSBM_OK) {
         status = make_spectral_start(&stage, k, &start);
     }
-    const hsbm_partition *before = search->best;
-    double score = before ? before->score : -INFINITY;
+    double score = search->best ? search->best->score : -INFINITY;
+    int32_t k_before = search->best ? search->best->k : 0;
     if (status == HSBM_OK) {
         search->problem.paper_only = kind == HSBMI_START_DEGREES;
         status = fit_start(search, stage.selected, start, 0);
         search->problem.paper_only = false;
     }
-    if (status == HSBM_OK && search->best->score > score) {
-        search->clear = kind <= HSBMI_START_FITTED && start->converged;
+    if (status == HSBM_OK) {
+        /* Two fits with one k and one score are the same fit. */
+        bool clear = kind <= HSBMI_START_FITTED && start->converged;
+        bool same = start->k == k_before &&
+                    fabs(search->last_score - score) < HSBMI_SCORE_SLACK * fabs(score);
+        search->clear = same                          ? search->clear || clear
+                        : search->best->score > score ? clear
+                                                      : search->clear;
     }
     hsbm_partition_free(start);
     hsbm_params_free(learned);

@@ -6,6 +6,9 @@
 #include "infer/reshape.h"
 #include "stages/auto.h"
 
+/* Fits of one structure differ by this share of their score, as they stop short of its top. */
+#define HSBMI_SCORE_SLACK 0.004
+
 typedef enum {
     HSBMI_START_BETHE,      /* the Bethe Hessian, with weights given or by size */
     HSBMI_START_LEARNED,    /* the same with learned weights */
@@ -19,7 +22,8 @@ typedef enum {
 typedef struct {
     hsbmi_stage stage;
     hsbmi_problem problem;
-    bool given;        /* the stage's parameters are the caller's */
+    bool given; /* the stage's parameters are the caller's */
+    double last_score;
     double head_start; /* that the best fit has over later ones */
     hsbm_partition *best;
     hsbmi_block_size *ranked; /* the best fit's blocks */
