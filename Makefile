@@ -45,8 +45,8 @@ TESTS := $(call programs,tests/*/test_*.c)
 BENCHMARKS := $(call programs,tests/bench/bench_*.c)
 EXAMPLES := $(call programs,examples/*.c)
 
-OWN_CFLAGS := -std=c11 -D_DEFAULT_SOURCE -Wall -Wextra -pthread -Iinclude
-LIB_CFLAGS := -Ilib -fPIC -fvisibility=hidden -fno-math-errno -ffp-contract=fast -Wno-psabi
+OWN_CFLAGS := -std=c11 -D_DEFAULT_SOURCE -Wall -Wextra -Wno-psabi -pthread -Iinclude
+LIB_CFLAGS := -Ilib -fPIC -fvisibility=hidden -fno-math-errno -ffp-contract=fast
 TEST_CFLAGS := -Ilib -Itests -DHSBM_BUILD='"$(abspath $(BUILD))"' \
     -DHSBM_TOOL='"$(abspath $(TOOL))"'
 LINK = $(CC) $(CFLAGS) -Wl,--as-needed $(OWN_LDFLAGS) $(LDFLAGS)
