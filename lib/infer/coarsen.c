@@ -19,7 +19,7 @@ enum {
 
 typedef struct {
     const hsbmi_link_graph *graph;
-    double resolution;
+    double scale; /* the resolution over the volume */
     int32_t *clusters, *queue;
     uint8_t *queued;
     hsbmi_flow *totals;
@@ -32,32 +32,46 @@ static void shift_flow(hsbmi_flow *total, hsbmi_flow flow, double sign)
     total->received += sign * flow.received;
 }
 
+/* Orders as the gain does, and is branch-free to compare. */
+static inline int64_t rank_of(float gain, int32_t cluster)
+{
+    int32_t bits = 0;
+    memcpy(&bits, &gain, sizeof bits);
+    return (int64_t)(bits < 0 ? INT32_MIN - bits : bits) * ((int64_t)1 << 32) + cluster;
+}
+
 static bool move_node(mover *self, int32_t node)
 {
     const hsbmi_link_graph *graph = self->graph;
+    const int32_t *clusters = self->clusters;
+    hsbmi_flow *totals = self->totals;
     hsbmi_accumulator sums = self->sums;
-    for (int64_t at = graph->offsets[node]; at < graph->offsets[node + 1]; at++) {
-        hsbmi_accumulate(&sums, self->clusters[graph->links[at].node], graph->links[at].weight);
+    const hsbmi_link *end = graph->links + graph->offsets[node + 1];
+    for (const hsbmi_link *link = graph->links + graph->offsets[node]; link < end; link++) {
+        __builtin_prefetch(&totals[clusters[link->node]]);
+        hsbmi_accumulate(&sums, clusters[link->node], link->weight);
     }
     hsbmi_flow flow = graph->flows[node];
-    int32_t old = self->clusters[node];
-    shift_flow(&self->totals[old], flow, -1);
-    double scale = self->resolution / graph->volume;
-    hsbmi_flow pull = {scale * flow.received, scale * flow.sent};
-    int32_t best = old;
-    double best_gain = sums.weights[old] * (1 + 1e-6) - pull.sent * self->totals[old].sent -
-                       pull.received * self->totals[old].received;
+    int32_t old = clusters[node];
+    shift_flow(&totals[old], flow, -1);
+    hsbmi_flow pull = {self->scale * flow.received, self->scale * flow.sent};
+    /* A node stays unless a move gains more than rounding. */
+    sums.touched[sums.count] = old;
+    sums.count += sums.weights[old] == 0;
+    sums.weights[old] *= 1 + 1e-5F;
+    int64_t best = INT64_MIN;
     for (int32_t i = 0; i < sums.count; i++) {
         int32_t c = sums.touched[i];
-        double gain = sums.weights[c] - pull.sent * self->totals[c].sent -
-                      pull.received * self->totals[c].received;
-        best = gain > best_gain ? c : best;
-        best_gain = gain > best_gain ? gain : best_gain;
+        double gain =
+            sums.weights[c] - pull.sent * totals[c].sent - pull.received * totals[c].received;
+        int64_t rank = rank_of((float)gain, c);
+        best = rank > best ? rank : best;
         sums.weights[c] = 0;
     }
-    shift_flow(&self->totals[best], flow, 1);
-    self->clusters[node] = best;
-    return best != old;
+    int32_t chosen = (int32_t)(best & INT32_MAX);
+    shift_flow(&totals[chosen], flow, 1);
+    self->clusters[node] = chosen;
+    return chosen != old;
 }
 
 /* Visits each node, and again whenever a neighbour has moved elsewhere. */
@@ -76,23 +90,26 @@ static hsbm_status move_nodes(hsbm_context *context, mover *self, hsbmi_random *
     hsbm_status status = HSBM_OK;
     int64_t limit = (int64_t)MOST_VISITS_A_NODE * n + 10000;
     int32_t head = 0;
-    int32_t tail = 0;
+    int32_t tail = n;
+    self->queue[n] = 0;
     for (int64_t visit = 0, waiting = n; waiting > 0 && visit < limit && status == HSBM_OK;
          visit++, waiting--) {
         int32_t node = self->queue[head];
-        head = head + 1 < n ? head + 1 : 0;
+        head = head < n ? head + 1 : 0;
         self->queued[node] = 0;
-        bool moved = move_node(self, node);
-        for (int64_t at = graph->offsets[node]; moved && at < graph->offsets[node + 1]; at++) {
+        __builtin_prefetch(graph->links + graph->offsets[self->queue[head]]);
+        __builtin_prefetch(graph->flows + self->queue[head]);
+        int64_t end = move_node(self, node) ? graph->offsets[node + 1] : 0;
+        for (int64_t at = graph->offsets[node]; at < end; at++) {
+            /* The queue has a place to spare, so the write is harmless when it doesn't count. */
             int32_t other = graph->links[at].node;
-            if (!self->queued[other] && self->clusters[other] != self->clusters[node]) {
-                self->queued[other] = 1;
-                self->queue[tail] = other;
-                tail = tail + 1 < n ? tail + 1 : 0;
-                waiting++;
-            }
+            bool wanted = !self->queued[other] & (self->clusters[other] != self->clusters[node]);
+            self->queued[other] |= wanted;
+            self->queue[tail] = other;
+            tail = tail + wanted <= n ? tail + wanted : 0;
+            waiting += wanted;
         }
-        status = hsbmi_progress_at(context, "coarsening", visit, limit);
+        status = hsbmi_progress_at(context, "coarsening", 8 * visit, 8 * limit);
     }
     return status;
 }
@@ -133,9 +150,10 @@ static hsbm_status add_level(hsbmi_clustering *self, const hsbmi_link_graph *gra
 {
     hsbmi_arena arena = {.context = self->arena.context};
     int32_t n = graph->node_count;
-    mover level = {graph, resolution, .sums = hsbmi_accumulator_make(&arena, n)};
+    mover level = {graph, resolution / fmax(graph->volume, 1e-30),
+                   .sums = hsbmi_accumulator_make(&arena, n)};
     level.clusters = hsbmi_take(&arena, n, sizeof *level.clusters);
-    level.queue = hsbmi_take(&arena, n, sizeof *level.queue);
+    level.queue = hsbmi_take(&arena, n + 1LL, sizeof *level.queue);
     level.queued = hsbmi_take(&arena, n, sizeof *level.queued);
     level.totals = hsbmi_take_zeroed(&arena, n, sizeof *level.totals);
     hsbm_status status = arena.failed ? hsbmi_fail_memory(arena.context) : HSBM_OK;

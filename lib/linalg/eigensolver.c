@@ -129,7 +129,7 @@ static hsbm_status find_scale(solver *self)
         largest = fabsf(image[i]) > largest ? fabsf(image[i]) : largest;
     }
     double size = largest > 0 ? largest * sqrt(matrix->rows) : 1;
-    if (status == HSBM_OK && !(size > 1e-35 && size < 1e35)) {
+    if (status == HSBM_OK && !(size > 1e-30 && size < 1e30)) {
         return hsbmi_fail(self->blocks.context, HSBM_ERROR_NUMERIC,
                           "the matrix's norm is about %g, which is not finite or too far from 1 "
                           "for single precision",

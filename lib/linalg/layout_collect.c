@@ -18,7 +18,7 @@ enum {
 /* A weight this far below the largest would make subnormal products, and tells nothing. */
 static const double LEAST_WEIGHT = 0x1p-40;
 
-static const double MOST_SKEW = 1.125;
+static const double MOST_SKEW = 1.25;
 static const double AMPLE_DEGREE = 16;
 
 /* The hyperedges of a size go to bucket first + (first pin * rate >> 32). */

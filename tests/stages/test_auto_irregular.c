@@ -381,6 +381,25 @@ START_TEST(half_as_many_blocks_as_vertices_are_all_filled)
 }
 END_TEST
 
+START_TEST(uneven_weights_do_not_hide_the_blocks)
+{
+    for (int pareto = 0; pareto < 2; pareto++) {
+        trial t = trial_new(THREE, 1);
+        edge_list list = edge_list_of(t.context, t.graph);
+        uint64_t state = 1;
+        list.weights[0] = 1e4;
+        for (int64_t e = 0; pareto && e < list.count; e++) {
+            list.weights[e] = floor(pow((fixture_uniform(&state) + 1) / 2, -1 / 1.5));
+        }
+        trial_set_edges(&t, &list);
+        ck_assert_double_gt(trial_cluster(&t, 3), 0.85);
+        ck_assert_int_eq(hsbm_partition_structure_found(t.found), 1);
+        ck_assert_double_gt(trial_cluster(&t, HSBM_FIND_K), 0.85);
+        trial_free(&t);
+    }
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     return fixture_suite(
@@ -404,5 +423,6 @@ Suite *test_suite(void)
                                unequal_blocks_are_counted_with_and_without_known_labels,
                                an_isolated_vertex_has_the_prior_as_its_confidence,
                                half_as_many_blocks_as_vertices_are_all_filled,
+                               uneven_weights_do_not_hide_the_blocks,
                                NULL});
 }
