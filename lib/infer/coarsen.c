@@ -9,7 +9,6 @@
 #include "core/batches.h"
 #include "core/context.h"
 #include "core/random.h"
-#include "infer/debug.h"
 
 enum {
     MOST_VISITS_A_NODE = 3,
@@ -166,7 +165,6 @@ static hsbm_status add_level(hsbmi_clustering *self, const hsbmi_link_graph *gra
     if (status == HSBM_OK) {
         status = contract(self, graph, level.clusters, level.queue);
     }
-    TRACE("  level %d -> %d\n", n, self->graph.node_count);
     hsbmi_arena_free(&arena);
     return status;
 }

@@ -1,23 +1,21 @@
 #include "infer/diffuse.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "core/context.h"
 #include "data/partition.h"
-#include "infer/debug.h"
 #include "linalg/matrix.h"
 
 enum {
-    STEPS = 16
+    STEPS = 30
 };
-
-static const float SURVIVAL = 0.9F;
 
 static void fill_walk(hsbm_matrix *walk)
 {
     const hsbmi_layout *layout = walk->layout;
     for (int32_t g = 0; g < layout->group_count; g++) {
-        walk->terms[g].pair = SURVIVAL / (float)(layout->groups[g].size - 1);
+        walk->terms[g].pair = 1 / (float)(layout->groups[g].size - 1);
     }
     for (int32_t v = 0; v < layout->vertex_count; v++) {
         float degree = layout->full.degrees[v];
@@ -39,7 +37,8 @@ static hsbm_status diffuse(hsbmi_arena *arena, const hsbm_matrix *walk, const hs
         for (int32_t v = 0; v < n; v++) {
             if (known->labels[v] != HSBM_UNASSIGNED) {
 
-                met[v * stride + known->labels[v]] += 1;
+                memset(met + v * stride, 0, (size_t)stride * sizeof *met);
+                met[v * stride + known->labels[v]] = 1;
             }
         }
         multiplier.fraction = (double)step / STEPS;

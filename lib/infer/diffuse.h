@@ -4,8 +4,8 @@
 
 #include "infer/problem.h"
 
-/* Labels each vertex by the known vertices that short random walks from it meet. One that meets
- * none is unassigned. O(k * pins) a step. */
+/* Labels each vertex by the known vertices that short random walks from it meet first. One that
+ * meets none is unassigned. O(k * pins) a step. */
 hsbm_status hsbmi_diffuse_known(const hsbmi_problem *problem, int32_t k, hsbm_partition **start);
 
 #endif

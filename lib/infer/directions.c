@@ -5,7 +5,6 @@
 
 #include "core/context.h"
 #include "infer/amplify.h"
-#include "infer/debug.h"
 #include "infer/first_guess.h"
 
 enum {
@@ -103,7 +102,6 @@ static hsbm_status restore_fading(search *self, int32_t last)
     for (int64_t cell = 0; cell < width * span; cell++) {
         self->whitening[cell] *= sqrt(mean / fmax(self->strengths[cell % span], 1e-7 * mean));
     }
-    TRACE("  remix\n");
     return status == HSBM_OK ? hsbmi_amplifier_remix(amplifier, self->whitening) : status;
 }
 
@@ -137,12 +135,6 @@ static hsbm_status run_search(search *self, hsbmi_direction_request request,
             status = measure(self);
         }
         int32_t sweeps = amplifier->sweeps;
-        if (TRACING) {
-            fprintf(stderr, "  amp %d:", sweeps);
-            for (int j = 0; j < width; j++)
-                fprintf(stderr, " %.2f", self->persistence[j]);
-            TRACE("\n");
-        }
         found->count = count_above(self, PERSISTENT);
         if (found->count > most) {
             /* A direction that takes much longer than the last one did is too weak to matter. */

@@ -5,7 +5,6 @@
 #include <hsbm/partition.h>
 
 #include "core/context.h"
-#include "infer/debug.h"
 #include "infer/degrees.h"
 
 enum {

@@ -5,7 +5,6 @@
 
 #include "core/context.h"
 #include "data/params.h"
-#include "infer/debug.h"
 #include "infer/degrees.h"
 #include "infer/first_guess.h"
 #include "infer/local_moves.h"
@@ -66,17 +65,6 @@ static hsbm_status converge(const hsbmi_problem *problem, hsbmi_propagation *sta
         double last_score = state->score;
         double last_change = state->change;
         status = hsbmi_propagation_sweep(state, 1 - 8.0 / (8 + state->sweeps));
-        if (TRACING && KNOB("TRACE", 0) > 1) {
-            const hsbmi_model *m = state->model;
-            TRACE("   bp %d score %.1f change %.4f |", state->sweeps, state->score, state->change);
-            for (int g = 0; g < m->layout->group_count; g += m->layout->group_count / 5 + 1)
-                fprintf(stderr, " %d:%.3f/%.3f", m->layout->groups[g].size, m->rates[g].fidelity,
-                        m->rates[g].purity);
-            fprintf(stderr, " |");
-            for (int t = 0; t < m->k && t < 8; t++)
-                fprintf(stderr, " %.3f", m->shares[t]);
-            fprintf(stderr, "\n");
-        }
         /* Loops keep some beliefs moving for ever. Then it is enough that the score has stopped. */
         if (state->sweeps <= 2 ||
             state->score > mark + tolerance_of(problem, state) / 4 * fabs(mark) + 0.5) {
@@ -118,8 +106,6 @@ static hsbm_status propagate(const hsbmi_problem *problem, hsbmi_model *model, a
         try->flat = model->k > 1 && state.score < fmin(FLAT_SCORE, hsbmi_model_cost(model));
         try->impurity_gain = hsbmi_model_impurity_gain(model, state.tallies);
         fit->score = state.score - (paper ? hsbmi_degree_evidence(model, state.field.shift) : 0);
-        TRACE(" fit kind %d k %d sweeps %d score %.1f cost %.1f impurity %.1f\n", model->kind,
-              model->k, state.sweeps, fit->score, hsbmi_model_cost(model), try->impurity_gain);
     }
     hsbmi_arena_free(&arena);
     return status;

@@ -1,13 +1,13 @@
 #include "infer/habits.h"
 
-#include "infer/debug.h"
 #include "infer/degrees.h"
 
 enum {
     TABLE_BITS = 13,
     WANTED_PAIRS = 1 << (TABLE_BITS - 2),
     MOST_PAIRS = 1 << (TABLE_BITS - 1),
-    PAIRS_AN_EDGE = 8
+    PAIRS_AN_EDGE = 8,
+    MOST_SIZES = 48
 };
 
 static const double RARE_OVERLAP = 0.006;
@@ -74,11 +74,11 @@ hsbmi_habits hsbmi_find_habits(const hsbmi_layout *layout)
     }
     double n = layout->active_count + 1.0;
     double by_chance = ordered_pairs / (n * n) / 2;
-    TRACE("overlap %.4f chance %.4f\n", overlap_share(layout), by_chance);
     double overlap = overlap_share(layout) - 3 * by_chance;
     hsbmi_habits habits = {0};
     habits.clustered = 2 * swaying > (double)layout->pin_count || overlap > COMMON_OVERLAP;
-    habits.tree_like = !habits.clustered && overlap <= RARE_OVERLAP;
+    habits.tree_like =
+        !habits.clustered && overlap <= RARE_OVERLAP && layout->group_count <= MOST_SIZES;
     habits.plain = habits.tree_like && hsbmi_degrees_are_even(layout);
     return habits;
 }

@@ -7,7 +7,8 @@
 
 typedef struct {
     bool clustered; /* hyperedges are huge, or often share several vertices */
-    bool tree_like; /* hyperedges are small, and hardly overlap in more than one vertex */
+    bool tree_like; /* hyperedges are small, of few sizes, and hardly overlap in more than one
+                       vertex */
     bool plain;     /* and the degrees are even too */
 } hsbmi_habits;
 

@@ -1,7 +1,5 @@
 #include "infer/link_graph.h"
 
-#include "infer/debug.h"
-
 enum {
     ALWAYS_CLIQUE = 4,
     SPARE_LINKS = 1 << 18

@@ -6,7 +6,6 @@
 #include "core/batches.h"
 #include "core/context.h"
 #include "data/partition.h"
-#include "infer/debug.h"
 #include "infer/link_graph.h"
 #include "linalg/incidence.h"
 
@@ -317,7 +316,6 @@ static hsbm_status run_passes(const hsbmi_problem *problem, mover *self)
         if (status == HSBM_OK) {
             status = move_vertices(problem, self, last, &moved, &partition->score);
         }
-        TRACE("  pass %d moved %lld score %.1f\n", pass, (long long)moved, partition->score);
         if (status != HSBM_OK || last) {
             return status;
         }

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "data/params.h"
-#include "infer/debug.h"
 
 /* A fidelity of exactly 0 could never rise again. */
 static const double LEAST_FIDELITY = 1e-4;

@@ -10,7 +10,6 @@
 #include "core/context.h"
 #include "core/random.h"
 #include "infer/amplify.h"
-#include "infer/debug.h"
 #include "infer/first_guess.h"
 
 enum {
@@ -106,7 +105,6 @@ static hsbm_status probe(hsbmi_amplifier *amplifier, double *weights, double *si
         status = hsbmi_amplifier_sweep(amplifier, "weighing the orders",
                                        (double)amplifier->sweeps / SWEEP_LIMIT);
         int32_t lane = status == HSBM_OK ? best_lane(amplifier, weights, &seen) : -1;
-        TRACE("  probe %d: lane %d seen %.3f\n", amplifier->sweeps, lane, seen);
         if (status != HSBM_OK || lane < 0) {
             settled += status != HSBM_OK ? SWEEP_LIMIT : 0;
             continue;

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include <hsbm/params.h>
+
 #include "core/context.h"
 
 enum {
@@ -154,15 +156,60 @@ static void label_hubs(const hsbmi_problem *problem, hsbm_partition *partition, 
     }
 }
 
+/* A component without a known vertex settles on some block, but has no ground to prefer that name.
+ * So it gets the prior, which the known labels inform. */
+static void reset_unanchored(const hsbmi_problem *problem, hsbm_partition *partition,
+                             int32_t *roots, uint8_t *anchored, double *prior)
+{
+    const hsbm_partition *known = problem->known;
+    hsbmi_layout_components(problem->layout, roots);
+    double total = partition->k;
+    for (int32_t t = 0; t < partition->k; t++) {
+        prior[t] = partition->k * hsbm_params_share(partition->params, t);
+    }
+    for (int32_t v = 0; v < partition->vertex_count; v++) {
+        if (known->labels[v] != HSBM_UNASSIGNED) {
+            anchored[roots[v]] = 1;
+            prior[known->labels[v]]++;
+            total++;
+        }
+    }
+    for (int32_t t = 0; t < known->k; t++) {
+        if (prior[t] == partition->k * hsbm_params_share(partition->params, t)) {
+            return; /* A name without a known vertex is free for any component. */
+        }
+    }
+    int32_t likeliest = 0;
+    for (int32_t t = 1; t < partition->k; t++) {
+        likeliest = prior[t] > prior[likeliest] ? t : likeliest;
+    }
+    for (int64_t v = 0; v < partition->vertex_count; v++) {
+        if (!anchored[roots[v]] && partition->labels[v] < known->k) {
+            partition->labels[v] = likeliest;
+            set_confidence(partition, v, (float)(prior[likeliest] / total));
+            for (int32_t t = 0; !partition->blocks && t < partition->k; t++) {
+                partition->probabilities[v * partition->k + t] = (float)(prior[t] / total);
+            }
+        }
+    }
+}
+
 hsbm_status hsbmi_posterior_finish(const hsbmi_problem *problem, hsbm_partition *partition)
 {
     hsbmi_arena arena = {.context = problem->context};
     int64_t tasks = hsbmi_task_count(partition->vertex_count, TASK_VERTICES);
     int32_t *sizes = hsbmi_take_zeroed(&arena, partition->k, sizeof *sizes);
     job self = {problem, partition, .confidences = hsbmi_take(&arena, tasks, sizeof(double))};
+    int32_t tracked = problem->known ? partition->vertex_count : 0;
+    int32_t *roots = hsbmi_take(&arena, tracked, sizeof *roots);
+    uint8_t *anchored = hsbmi_take_zeroed(&arena, tracked, sizeof *anchored);
+    double *prior = hsbmi_take(&arena, partition->k, sizeof *prior);
     if (arena.failed) {
         hsbmi_arena_free(&arena);
         return hsbmi_fail_memory(problem->context);
+    }
+    if (tracked > 0) {
+        reset_unanchored(problem, partition, roots, anchored, prior);
     }
     label_hubs(problem, partition, sizes);
     fill_empty_blocks(problem, partition, sizes);

@@ -23,46 +23,6 @@ typedef struct {
     int32_t *owners; /* by block: the root of the largest component in it */
 } components;
 
-static int32_t find_root(int32_t *roots, int32_t v)
-{
-    while (roots[v] != v) {
-        v = roots[v] = roots[roots[v]];
-    }
-    return v;
-}
-
-static void join(int32_t *roots, int32_t first, int32_t second)
-{
-    int32_t a = find_root(roots, first);
-    int32_t b = find_root(roots, second);
-    roots[a > b ? a : b] = a > b ? b : a;
-}
-
-static void find_components(const hsbmi_layout *layout, const components *found)
-{
-    int32_t *roots = found->roots;
-    for (int32_t v = 0; v < layout->vertex_count; v++) {
-        roots[v] = v;
-    }
-    const int32_t *pins = layout->pins;
-    for (int32_t g = 0; g < layout->group_count; g++) {
-        for (int64_t e = 0; e < layout->groups[g].edge_count; e++, pins += layout->groups[g].size) {
-            for (int32_t j = 1; j < layout->groups[g].size; j++) {
-                join(roots, pins[0], pins[j]);
-            }
-        }
-    }
-    for (int32_t h = 0; h < layout->hub_count; h++) {
-        for (int32_t i = 0; i < layout->hubs[h].neighbour_count; i++) {
-            join(roots, layout->hubs[h].vertex, layout->hubs[h].neighbours[i]);
-        }
-    }
-    for (int32_t v = 0; v < layout->vertex_count; v++) {
-        roots[v] = find_root(roots, v);
-        found->sizes[roots[v]]++;
-    }
-}
-
 /* Gives the new k. */
 static int32_t number_minor_components(const hsbm_partition *result, const hsbmi_problem *problem,
                                        const components *found)
@@ -179,7 +139,10 @@ hsbm_status hsbmi_separate_components(const hsbmi_problem *problem, hsbm_partiti
     found.owners = hsbmi_take(&arena, result->k, sizeof *found.owners);
     hsbm_status status = arena.failed ? hsbmi_fail_memory(problem->context) : HSBM_OK;
     if (status == HSBM_OK) {
-        find_components(problem->layout, &found);
+        hsbmi_layout_components(problem->layout, found.roots);
+        for (int32_t v = 0; v < result->vertex_count; v++) {
+            found.sizes[found.roots[v]]++;
+        }
         int32_t k = number_minor_components(result, problem, &found);
         status = k > result->k ? move_components(&arena, &found, k, result) : HSBM_OK;
     }

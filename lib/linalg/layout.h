@@ -82,6 +82,9 @@ void hsbmi_layout_free(void *layout);
 hsbm_status hsbmi_layout_of(hsbm_context *context, const hsbm_hypergraph *graph,
                             const hsbmi_layout **layout);
 
+/* Gives each vertex the lowest vertex of its component. */
+void hsbmi_layout_components(const hsbmi_layout *layout, int32_t *roots);
+
 /* Runs `run` on each of a batch's runs; a task's `begin` counts from the batch's first run. */
 static inline void hsbmi_sweep_batch(hsbm_context *context, const hsbmi_batch *batch,
                                      hsbmi_task_fn run, void *job)

@@ -7,7 +7,6 @@
 #include "core/context.h"
 #include "data/partition.h"
 #include "infer/coarsen.h"
-#include "infer/debug.h"
 #include "infer/messages.h"
 #include "infer/order_weights.h"
 #include "stages/auto_starts.h"
@@ -127,7 +126,8 @@ static hsbm_status split_large_blocks(hsbmi_search *search)
         /* A block that hides two is larger than the rest, unless they all do. */
         bool large = search->ranked[rank].size > 1.3 * search->ranked[search->used - 1].size;
         if (k == search->best->vertex_count ||
-            !(large || hsbmi_search_heeds_degrees(search) || hsbmi_search_is_cheap(search, k))) {
+            !(large || hsbmi_search_heeds_degrees(search) || hsbmi_search_is_cheap(search, k)) ||
+            !hsbmi_search_may_move(search)) {
             break;
         }
         hsbmi_split_move move = {search->ranked[rank].block, k, .heir = HSBM_UNASSIGNED};
@@ -152,7 +152,7 @@ static hsbm_status drop_small_blocks(hsbmi_search *search)
         while (together && kept > 2 && ranked[kept - 1].size < ranked[0].size / 5) {
             kept--;
         }
-        if (ranked[k - 1].size > 0.75 * ranked[0].size) {
+        if (ranked[k - 1].size > 0.75 * ranked[0].size || !hsbmi_search_may_move(search)) {
             break;
         }
         hsbm_partition *start = NULL;

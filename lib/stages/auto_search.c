@@ -4,7 +4,6 @@
 
 #include "data/params.h"
 #include "data/partition.h"
-#include "infer/debug.h"
 #include "infer/messages.h"
 #include "stages/auto_starts.h"
 
@@ -81,7 +80,7 @@ static hsbm_status merge_and_split(hsbmi_search *search, int32_t k)
                                                     search->best->score > 0;) {
         hsbmi_split_move move;
         status = find_spare_block(search, &move);
-        if (status != HSBM_OK || move.freed == HSBM_UNASSIGNED) {
+        if (status != HSBM_OK || move.freed == HSBM_UNASSIGNED || !hsbmi_search_may_move(search)) {
             break;
         }
         move.divided = search->ranked[rank++].block;

@@ -4,7 +4,6 @@
 #include "data/hypergraph.h"
 #include "data/options.h"
 #include "data/partition.h"
-#include "infer/debug.h"
 #include "infer/directions.h"
 #include "stages/auto.h"
 
@@ -37,7 +36,6 @@ hsbm_status hsbmi_auto_amplify(const hsbmi_stage *stage, const hsbm_matrix *beth
         limit > 0 ? limit : DEFAULT_SWEEP_LIMIT, stage->options->seed};
     hsbmi_arena arena = {.context = stage->context};
     hsbmi_directions found;
-    TRACE("amplify\n");
     hsbm_status status = hsbmi_find_directions(&arena, request, &found);
     if (status == HSBM_OK) {
         status = hsbmi_auto_round(stage, k == HSBM_FIND_K ? found.count + 1 : k, found.points,
@@ -47,6 +45,5 @@ hsbm_status hsbmi_auto_amplify(const hsbmi_stage *stage, const hsbm_matrix *beth
         (*partition)->converged = found.converged;
     }
     hsbmi_arena_free(&arena);
-    TRACE("rounded\n");
     return status;
 }

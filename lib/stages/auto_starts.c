@@ -8,14 +8,16 @@
 #include "core/random.h"
 #include "data/params.h"
 #include "data/partition.h"
-#include "infer/debug.h"
 
+#include "infer/degrees.h"
 #include "infer/diffuse.h"
 #include "infer/fit.h"
 #include "infer/order_weights.h"
 
 enum {
     CHEAP_VALUES = 1 << 20,
+    MOVE_VALUES = 1 << 26,
+    FEW_MOVES = 6,
     /* Past this, coarsening on one thread takes many times what the spectrum does. */
     MANY_PINS = 1 << 21
 };
@@ -35,7 +37,6 @@ static hsbm_status keep(hsbmi_search *search, hsbm_partition *fit, double margin
     }
     int32_t used = hsbmi_rank_blocks(search->problem.layout, fit, ranked);
     search->last_score = fit->score;
-    TRACE("candidate k %d used %d score %.1f\n", fit->k, used, fit->score);
     if (search->best && !(fit->score > search->best->score + margin + search->head_start)) {
         hsbm_partition_free(fit);
         hsbmi_free(ranked);
@@ -92,6 +93,40 @@ static hsbm_status make_spectral_start(const hsbmi_stage *stage, int32_t k, hsbm
     return status;
 }
 
+static hsbm_status try_kind(hsbmi_search *search, hsbmi_start_kind kind,
+                            const hsbm_params *selected, const hsbm_partition *start)
+{
+    double score = search->best ? search->best->score : -INFINITY;
+    int32_t k = search->best ? search->best->k : 0;
+    search->problem.paper_only = kind == HSBMI_START_DEGREES;
+    hsbm_status status = fit_start(search, selected, start, 0);
+    search->problem.paper_only = false;
+    bool clear = kind <= HSBMI_START_FITTED && start->converged;
+    if (start->k == k && fabs(search->last_score - score) < HSBMI_SCORE_SLACK * fabs(score)) {
+        /* Two fits with one k and one score are the same fit. */
+        search->clear = search->clear || clear;
+    } else if (search->best && search->best->score > score) {
+        search->clear = clear;
+    }
+    return status;
+}
+
+/* Makes none if the degrees have a heavy tail, which no k blocks explain. */
+static hsbm_status make_degree_start(const hsbmi_problem *problem, int32_t k,
+                                     hsbm_partition **start)
+{
+    bool follow = false;
+    hsbm_status status = hsbmi_start_by_degree(problem, k, start);
+    if (status == HSBM_OK) {
+        status = hsbmi_degrees_follow_blocks(problem->context, problem->layout, *start, &follow);
+    }
+    if (!follow) {
+        hsbm_partition_free(*start);
+        *start = NULL;
+    }
+    return status;
+}
+
 hsbm_status hsbmi_search_start(hsbmi_search *search, hsbmi_start_kind kind, int32_t k,
                                int32_t round)
 {
@@ -107,7 +142,6 @@ hsbm_status hsbmi_search_start(hsbmi_search *search, hsbmi_start_kind kind, int3
     hsbm_params *learned = NULL;
     hsbm_partition *start = NULL;
     hsbm_status status = HSBM_OK;
-    TRACE("start %d\n", kind);
     if (kind == HSBMI_START_LEARNED) {
         status = hsbmi_weigh_orders(stage.context, search->problem.layout,
                                     hsbm_params_k(stage.selected), true, options.seed, &learned);
@@ -120,27 +154,14 @@ hsbm_status hsbmi_search_start(hsbmi_search *search, hsbmi_start_kind kind, int3
     if (kind == HSBMI_START_KNOWN) {
         status = hsbmi_diffuse_known(&search->problem, k, &start);
     } else if (kind == HSBMI_START_DEGREES) {
-        status = hsbmi_start_by_degree(&search->problem, k, &start);
+        status = make_degree_start(&search->problem, k, &start);
     } else if (kind == HSBMI_START_COARSE) {
         status = hsbm_coarsen(stage.context, stage.graph, k, &options, &start);
     } else if (status == HSBM_OK) {
         status = make_spectral_start(&stage, k, &start);
     }
-    double score = search->best ? search->best->score : -INFINITY;
-    int32_t k_before = search->best ? search->best->k : 0;
-    if (status == HSBM_OK) {
-        search->problem.paper_only = kind == HSBMI_START_DEGREES;
-        status = fit_start(search, stage.selected, start, 0);
-        search->problem.paper_only = false;
-    }
-    if (status == HSBM_OK) {
-        /* Two fits with one k and one score are the same fit. */
-        bool clear = kind <= HSBMI_START_FITTED && start->converged;
-        bool same = start->k == k_before &&
-                    fabs(search->last_score - score) < HSBMI_SCORE_SLACK * fabs(score);
-        search->clear = same                          ? search->clear || clear
-                        : search->best->score > score ? clear
-                                                      : search->clear;
+    if (status == HSBM_OK && start) {
+        status = try_kind(search, kind, stage.selected, start);
     }
     hsbm_partition_free(start);
     hsbm_params_free(learned);
@@ -200,6 +221,14 @@ hsbm_status hsbmi_search_split(hsbmi_search *search, hsbmi_split_move move, doub
     status = hsbmi_search_try(search, status, start, margin);
     search->problem.paper_only = false;
     return status;
+}
+
+bool hsbmi_search_may_move(hsbmi_search *search)
+{
+    double values = (double)search->problem.layout->pin_count * fmax(search->best->k, 4);
+    search->spent += values;
+    return search->spent <=
+           fmax(search->stage.options->effort - 1, 1) * fmax(MOVE_VALUES, FEW_MOVES * values);
 }
 
 bool hsbmi_search_is_cheap(const hsbmi_search *search, int32_t k)

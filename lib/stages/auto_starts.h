@@ -24,6 +24,7 @@ typedef struct {
     hsbmi_problem problem;
     bool given; /* the stage's parameters are the caller's */
     double last_score;
+    double spent;      /* on moves, in pins times blocks */
     double head_start; /* that the best fit has over later ones */
     hsbm_partition *best;
     hsbmi_block_size *ranked; /* the best fit's blocks */
@@ -45,6 +46,9 @@ hsbm_status hsbmi_search_try(hsbmi_search *search, hsbm_status status, hsbm_part
 
 /* The spectrum showed the blocks, and the model explains them: other starts would find the same. */
 bool hsbmi_search_is_sure(const hsbmi_search *search);
+
+/* Charges one more move to the budget that the effort allows. False once that is spent. */
+bool hsbmi_search_may_move(hsbmi_search *search);
 
 /* Whether a fit of k blocks takes so little that more of them hardly add to a run. */
 bool hsbmi_search_is_cheap(const hsbmi_search *search, int32_t k);

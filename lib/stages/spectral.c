@@ -8,7 +8,6 @@
 #include "data/options.h"
 #include "data/params.h"
 #include "data/partition.h"
-#include "infer/debug.h"
 #include "linalg/eigensolver.h"
 #include "stages/auto.h"
 #include "stages/check.h"
