@@ -95,7 +95,7 @@ static void list_homes(mover *self, int32_t g, int64_t index)
     }
     int32_t room = room_of(group);
     home *homes = memset(homes_of(self, group, index), 0, (size_t)room * sizeof *homes);
-    double sizes[MOST_HOMES];
+    double sizes[MOST_HOMES] = {0};
     for (int32_t i = 0; i < self->sums.count; i++) {
         home one = {self->sums.touched[i], (int32_t)self->sums.weights[self->sums.touched[i]]};
         self->sums.weights[one.block] = 0;

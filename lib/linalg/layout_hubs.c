@@ -34,7 +34,7 @@ static void sample_neighbours(const hsbmi_layout *layout, double least, hsbmi_hu
                     (due[h] += HSBMI_HUB_NEIGHBOURS / degrees[pins[j]]) >= 1) {
                     due[h] -= 1;
                     hubs[h].neighbours[hubs[h].neighbour_count++] =
-                        pins[(j + 1 + e % (size - 1)) % size];
+                        pins[j + 1 < size ? j + 1 : 0];
                 }
             }
         }

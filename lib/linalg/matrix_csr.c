@@ -115,8 +115,8 @@ static hsbm_status read_rows(hsbmi_arena *arena, const hsbm_matrix *matrix, entr
     for (int32_t row = 0; row < matrix->rows && status == HSBM_OK; row++) {
         reader.multiplier.fraction = (double)row / matrix->rows;
         status = hsbmi_progress(arena->context, "exporting", reader.multiplier.fraction);
-        if (!matrix->multiply) {
-            read_own_row(&reader, row);
+        if (reader.incidence.offsets) {
+ read_own_row(&reader, row);
         } else if (status == HSBM_OK) {
             status = read_callers_row(&reader, row);
         }
