@@ -8,7 +8,7 @@
 
 #ifdef HSBMI_COMPILING_AVX2
 #include <immintrin.h>
-#define TARGET __attribute__((target("avx2,fma")))
+#define TARGET __attribute__((target("avx2,fma,prfchw")))
 #define VARIANT(name) name##_avx2
 #else
 #define TARGET
