@@ -8,6 +8,7 @@
 
 #ifdef HSBMI_COMPILING_AVX2
 #include <immintrin.h>
+/* Without prfchw a line is fetched to be read, and crosses between cores again to be written. */
 #define TARGET __attribute__((target("avx2,fma,prfchw")))
 #define VARIANT(name) name##_avx2
 #else

@@ -9,7 +9,7 @@
 #include "linalg/layout.h"
 
 enum {
-    HSBMI_TILE_SLOTS = 32,
+    HSBMI_TILE_SLOTS = 16,
     /* Spectral starts take time as k squared a vertex, and k cubed a step. */
     HSBMI_MOST_SPECTRAL_BLOCKS = 128
 };

@@ -10,6 +10,10 @@
 #include "core/vector.h"
 #include "infer/messages.h"
 
+enum {
+FETCH_SLOTS = 24
+};
+
 typedef float half_floats __attribute__((vector_size(16), aligned(4), may_alias));
 typedef float quarter_floats __attribute__((vector_size(8), aligned(4), may_alias));
 typedef double loose_double __attribute__((aligned(4), may_alias));
@@ -20,7 +24,7 @@ typedef struct {
     const int32_t *pins[4];
     const float *weights[4];
     int32_t filled, size, packs, slots;
-    int32_t slots_ahead; /* that follow in the same stretches, up to `slots` */
+    int32_t slots_ahead; /* that have another FETCH_SLOTS further on in their stretches */
     int16_t *messages;
     float *sums;
     float cap;
@@ -83,7 +87,7 @@ INLINE tile tile_at(const hsbmi_messages *store, int64_t number, int32_t first, 
     at.packs = first < full ? (full - first < most ? full - first : most) : 1;
     at.slots = at.packs * at.size;
     int32_t later = full - first - at.packs;
-    at.slots_ahead = later < 0 ? 0 : (later < at.packs ? later : at.packs) * at.size;
+    at.slots_ahead = later * at.size + at.slots - FETCH_SLOTS;
     UNROLLED
     for (int32_t place = 0; place < places; place++) {
         int64_t edge =
@@ -119,7 +123,7 @@ INLINE float *row_of(const tile *at, int32_t place, int64_t slot, int32_t width)
     return at->sums + (int64_t)at->pins[place][slot] * width;
 }
 
-/* Starts to fetch part `part` of `parts` of what this slot of the next tile needs. */
+/* Starts to fetch part `part` of `parts` of the sums that a later slot needs. */
 INLINE void fetch_ahead(const tile *at, int32_t slot, int32_t part, int32_t parts, int32_t width)
 {
     if (slot >= at->slots_ahead) {
@@ -127,7 +131,7 @@ INLINE void fetch_ahead(const tile *at, int32_t slot, int32_t part, int32_t part
     }
     UNROLLED
     for (int32_t place = part; place < places_of(width); place += parts) {
-        const float *row = row_of(at, place, (int64_t)at->slots + slot, width);
+        const float *row = row_of(at, place, (int64_t)slot + FETCH_SLOTS, width);
         for (int32_t lane = 0; lane < width; lane += 16) {
             __builtin_prefetch(row + lane, 1);
         }
