@@ -9,6 +9,7 @@
 
 enum {
     START_VERTICES = 1 << 12,
+    MOST_RAMP = 5,
     LEAST_SAMPLE = 2048,
     SAMPLE_A_LANE = 128,
     SURVEY_EDGES = 256
@@ -16,6 +17,10 @@ enum {
 
 /* Messages are kept at about this size, which leaves 16 bits room both ways. */
 static const double MESSAGE_SIZE = 1024;
+
+/* Over the first sweeps they grow to that size, by this factor a sweep. Fresh messages then
+ * outweigh stale ones, and a strong signal comes out sooner. */
+static const double GROWTH = 2.5;
 
 /* A cavity this many deviations out is a hub's, and would drown the blocks. */
 static const double LIMIT_DEVIATIONS = 7;
@@ -53,11 +58,18 @@ void hsbmi_amplifier_set_weight(hsbmi_amplifier *amplifier, int32_t group, int32
                    lane, weight);
 }
 
-static float typical_sum(const hsbmi_amplifier *self)
+/* After `sweeps` sweeps. A larger hypergraph has further to go before its signal shows. */
+static double message_size(const hsbmi_amplifier *self, double sweeps)
+{
+    double ramp = fmin(floor(log10(self->store.layout->active_count + 1.0) - 0.5), MOST_RAMP);
+    return MESSAGE_SIZE * pow(GROWTH, fmin(sweeps - ramp, 0));
+}
+
+static float typical_sum(const hsbmi_amplifier *self, double sweeps)
 {
     const hsbmi_layout *layout = self->store.layout;
     double degree = layout->distinct.volume / fmax(layout->active_count, 1);
-    return (float)round(MESSAGE_SIZE * sqrt(degree) + 1);
+    return (float)round(message_size(self, sweeps) * sqrt(degree) + 1);
 }
 
 /* Before the first sweep it writes random signs to the sums. Afterwards it takes them out again. */
@@ -67,7 +79,7 @@ static void start_task(void *argument, hsbmi_task task)
     const hsbmi_messages *store = &self->store;
     hsbmi_random random =
         hsbmi_random_start(self->seed, HSBMI_STREAM_AMPLIFY, (uint64_t)task.index);
-    float size = store->fresh ? typical_sum(self) : -typical_sum(self);
+    float size = store->fresh ? typical_sum(self, 0) : -typical_sum(self, 0);
     float *sums = store->sums + task.begin * store->width;
     int64_t count = (task.end - task.begin) * store->width;
     if (store->fresh) {
@@ -98,14 +110,14 @@ static void begin_sweep(hsbmi_amplifier *self)
         }
         self->noise_gains[lane] = gain / fmax(store->weighting->volume, 1e-30);
         if (store->fresh) {
-            self->variances[lane] = (double)typical_sum(self) * typical_sum(self);
+            self->variances[lane] = pow(typical_sum(self, 0), 2);
         }
     }
 }
 
 /* Centres the batch's cavities, which removes the direction that all vertices share, and picks the
  * gain that keeps messages at their size. */
-static void calibrate(hsbmi_amplifier *self)
+static void calibrate(hsbmi_amplifier *self, double size)
 {
     const hsbmi_messages *store = &self->store;
     int32_t width = store->width;
@@ -137,7 +149,7 @@ static void calibrate(hsbmi_amplifier *self)
         *variance = self->shared ? mean_variance : *variance;
         self->centres[lane] = self->centres[lane % width];
         self->gains[lane] =
-            (float)(MESSAGE_SIZE / sqrt(*variance * self->noise_gains[lane % width] + 1e-30));
+            (float)(size / sqrt(*variance * self->noise_gains[lane % width] + 1e-30));
     }
 }
 
@@ -171,12 +183,15 @@ static void temper_sample(const hsbmi_amplifier *self)
 {
     int64_t span = self->store.span;
     int32_t width = self->store.width;
-    float floor = typical_sum(self) * typical_sum(self) * (float)width;
+    float typical = typical_sum(self, self->sweeps + 1);
+    float floor = typical * typical * (float)width;
+    float growth = typical / typical_sum(self, self->sweeps);
     for (int64_t i = 0; i < self->sample_count; i++) {
         float *before = self->before + i * span;
         float *after = self->after + i * span;
         float square = floor;
         for (int32_t lane = 0; lane < width; lane++) {
+            before[lane] *= growth;
             square += before[lane] * before[lane] + after[lane] * after[lane];
         }
         float scale = 1 / sqrtf(square);
@@ -197,9 +212,11 @@ hsbm_status hsbmi_amplifier_sweep(hsbmi_amplifier *amplifier, const char *stage,
     hsbmi_amplify_job job = {store, amplifier->weights, amplifier->gains, amplifier->centres,
                              amplifier->limits};
     hsbm_status status = HSBM_OK;
+    double sweeps = amplifier->sweeps;
     for (int32_t b = 0; b < layout->batch_count && status == HSBM_OK; b++) {
         store->batch = &layout->batches[b];
-        calibrate(amplifier);
+        sweeps += (double)store->batch->pin_count / (double)layout->pin_count;
+        calibrate(amplifier, message_size(amplifier, sweeps));
         hsbmi_sweep_batch(store->context, store->batch, HSBMI_KERNEL(hsbmi_amplify_runs), &job);
         if (!amplifier->shared) {
             add_tallies(amplifier);

@@ -11,7 +11,7 @@
 #include "infer/messages.h"
 
 enum {
-FETCH_SLOTS = 24
+    FETCH_SLOTS = 24
 };
 
 typedef float half_floats __attribute__((vector_size(16), aligned(4), may_alias));

@@ -33,8 +33,7 @@ static void sample_neighbours(const hsbmi_layout *layout, double least, hsbmi_hu
                 if (h < count && hubs[h].neighbour_count < HSBMI_HUB_NEIGHBOURS &&
                     (due[h] += HSBMI_HUB_NEIGHBOURS / degrees[pins[j]]) >= 1) {
                     due[h] -= 1;
-                    hubs[h].neighbours[hubs[h].neighbour_count++] =
-                        pins[j + 1 < size ? j + 1 : 0];
+                    hubs[h].neighbours[hubs[h].neighbour_count++] = pins[j + 1 < size ? j + 1 : 0];
                 }
             }
         }

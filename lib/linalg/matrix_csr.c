@@ -116,7 +116,7 @@ static hsbm_status read_rows(hsbmi_arena *arena, const hsbm_matrix *matrix, entr
         reader.multiplier.fraction = (double)row / matrix->rows;
         status = hsbmi_progress(arena->context, "exporting", reader.multiplier.fraction);
         if (reader.incidence.offsets) {
- read_own_row(&reader, row);
+            read_own_row(&reader, row);
         } else if (status == HSBM_OK) {
             status = read_callers_row(&reader, row);
         }
