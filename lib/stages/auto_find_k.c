@@ -20,7 +20,7 @@ enum {
  * earn a share of what the average block does, and a finer level this share of the gain that real
  * blocks would bring, which grows as log k. */
 static const double BLOCK_SHARE = 0.05;
-static const double LEVEL_SHARE = 0.7;
+static const double LEVEL_SHARE = 0.25;
 
 static const double WEAK_SIGNAL = 3;
 

@@ -392,9 +392,13 @@ START_TEST(uneven_weights_do_not_hide_the_blocks)
             list.weights[e] = floor(pow((fixture_uniform(&state) + 1) / 2, -1 / 1.5));
         }
         trial_set_edges(&t, &list);
-        ck_assert_double_gt(trial_cluster(&t, 3), 0.85);
+        /* A weight is evidence, so a heavy background hyperedge does mislead its own members.
+         * Random heavy-tailed weights make many of those, and one outlier makes at most one. */
+        double least = pareto ? 0.75 : 0.94;
+        ck_assert_double_gt(trial_cluster(&t, 3), least);
         ck_assert_int_eq(hsbm_partition_structure_found(t.found), 1);
-        ck_assert_double_gt(trial_cluster(&t, HSBM_FIND_K), 0.85);
+        ck_assert_double_gt(trial_cluster(&t, HSBM_FIND_K), least);
+        ck_assert_int_eq(hsbm_partition_k(t.found), 3);
         trial_free(&t);
     }
 }
