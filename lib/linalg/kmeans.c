@@ -12,12 +12,15 @@ enum {
     SAMPLE_A_BLOCK = 64,
     MOST_RESTARTS = 8,
     RESTART_BUDGET = 1 << 22,
-    MOST_STEPS = 20
+    MOST_STEPS = 20,
+    MOST_MOVES = 8
 };
+
+static const float DOUBLE_COSINE = 0.5F;
 
 /* One restart. A centre is a column, so that a row times the centres gives its cosines. */
 typedef struct {
-    float *centres, *sums, *best, *trial, *candidates;
+    float *centres, *kept, *sums, *best, *trial, *candidates;
     int32_t *labels;
     double fit;
 } restart;
@@ -74,49 +77,48 @@ static void copy_to_column(const fitting *job, int64_t point, float *column, int
     }
 }
 
-static int32_t draw_far_point(const fitting *job, const float *best, double distance)
+/* The square of the distance, since noise leaves every point a little way from its centre. */
+static float remoteness(float cosine)
 {
-    int32_t i = 0;
-    while (i + 1 < job->count && (distance -= 1 - best[i]) > 0) {
-        i++;
-    }
-    return i;
+    return (1 - cosine) * (1 - cosine);
 }
 
-/* Greedy k-means++: each centre is the best of a vector's worth of far points. */
-static void seed_centres(const fitting *job, restart *run, hsbmi_random *random)
+/* Greedy k-means++: centre t becomes the best of a vector's worth of far points. */
+static void place_centre(const fitting *job, restart *run, int32_t t, hsbmi_random *random)
 {
+    double total = 0;
     for (int32_t i = 0; i < job->count; i++) {
-        run->best[i] = -1;
+        total += remoteness(run->best[i]);
     }
-    double distance = 2.0 * job->count;
-    for (int32_t t = 0; t < job->k; t++) {
-        int32_t drawn[HSBMI_LANES];
+    int32_t drawn[HSBMI_LANES];
+    double passed = 0;
+    for (int32_t c = 0, i = 0; c < HSBMI_LANES; c++) {
+        double target = total * (c + hsbmi_random_uniform(random)) / HSBMI_LANES;
+        for (; i + 1 < job->count && passed + remoteness(run->best[i]) < target; i++) {
+            passed += remoteness(run->best[i]);
+        }
+        drawn[c] = i;
+        copy_to_column(job, i, run->candidates + c, HSBMI_LANES);
+    }
+    hsbmi_rotate_job cosines = {job->sample, run->candidates, run->trial,
+                                job->stride, job->dimensions, HSBMI_LANES};
+    HSBMI_KERNEL(hsbmi_rotate_rows)(&cosines, (hsbmi_task){.end = job->count});
+    float totals[HSBMI_LANES] = {0};
+    for (int64_t i = 0; i < job->count; i++) {
         for (int32_t c = 0; c < HSBMI_LANES; c++) {
-            drawn[c] = draw_far_point(job, run->best, distance * hsbmi_random_uniform(random));
-            copy_to_column(job, drawn[c], run->candidates + c, HSBMI_LANES);
+            float cosine = run->trial[i * HSBMI_LANES + c];
+            totals[c] += remoteness(cosine > run->best[i] ? cosine : run->best[i]);
         }
-        hsbmi_rotate_job cosines = {job->sample, run->candidates, run->trial,
-                                    job->stride, job->dimensions, HSBMI_LANES};
-        HSBMI_KERNEL(hsbmi_rotate_rows)(&cosines, (hsbmi_task){.end = job->count});
-        float totals[HSBMI_LANES] = {0};
-        for (int64_t i = 0; i < job->count; i++) {
-            for (int32_t c = 0; c < HSBMI_LANES; c++) {
-                float cosine = run->trial[i * HSBMI_LANES + c];
-                totals[c] += cosine > run->best[i] ? cosine : run->best[i];
-            }
-        }
-        int32_t chosen = 0;
-        for (int32_t c = 1; c < HSBMI_LANES && t > 0; c++) {
-            chosen = totals[c] > totals[chosen] ? c : chosen;
-        }
-        for (int64_t i = 0; i < job->count; i++) {
-            float cosine = run->trial[i * HSBMI_LANES + chosen];
-            run->best[i] = cosine > run->best[i] ? cosine : run->best[i];
-        }
-        distance = (double)job->count - totals[chosen];
-        copy_to_column(job, drawn[chosen], run->centres + t, job->centre_stride);
     }
+    int32_t chosen = t > 0 ? 0 : (int32_t)hsbmi_random_below(random, HSBMI_LANES);
+    for (int32_t c = 1; c < HSBMI_LANES && t > 0; c++) {
+        chosen = totals[c] < totals[chosen] ? c : chosen;
+    }
+    for (int64_t i = 0; i < job->count; i++) {
+        float cosine = run->trial[i * HSBMI_LANES + chosen];
+        run->best[i] = cosine > run->best[i] ? cosine : run->best[i];
+    }
+    copy_to_column(job, drawn[chosen], run->centres + t, job->centre_stride);
 }
 
 /* Moves each centre to its points' mean direction. Gives the sum of the cosines before. */
@@ -148,21 +150,69 @@ static double lloyd_step(const fitting *job, restart *run)
     return fit;
 }
 
+static double settle(const fitting *job, restart *run)
+{
+    double fit = -job->count;
+    for (int32_t step = 0; step < MOST_STEPS; step++) {
+        double before = fit;
+        fit = lloyd_step(job, run);
+        if (fit - before < 2e-4 * job->count) {
+            break;
+        }
+    }
+    return fit;
+}
+
+/* A centre that shares a cluster with an earlier one, or 0 if there is none. */
+static int32_t find_double(const fitting *job, const restart *run)
+{
+    int32_t found = 0;
+    float closest = DOUBLE_COSINE;
+    for (int32_t a = 1; a < job->k; a++) {
+        for (int32_t b = 0; b < a; b++) {
+            float cosine = 0;
+            for (int32_t d = 0; d < job->dimensions; d++) {
+                cosine += run->sums[(int64_t)a * job->stride + d] *
+                          run->sums[(int64_t)b * job->stride + d];
+            }
+            found = cosine > closest ? a : found;
+            closest = cosine > closest ? cosine : closest;
+        }
+    }
+    return found;
+}
+
+/* With many clusters, seeding often puts two centres in one and so none in another. The spare
+ * centre is placed again for as long as that gains. */
+static void run_restart(const fitting *job, restart *run, hsbmi_random *random)
+{
+    for (int32_t i = 0; i < job->count; i++) {
+        run->best[i] = -1;
+    }
+    for (int32_t t = 0; t < job->k; t++) {
+        place_centre(job, run, t, random);
+    }
+    run->fit = settle(job, run);
+    size_t size = (size_t)job->stride * job->centre_stride * sizeof(float);
+    for (int32_t move = 0, spare = 0; move < MOST_MOVES && (spare = find_double(job, run));
+         move++) {
+        memcpy(run->kept, run->centres, size);
+        place_centre(job, run, spare, random);
+        double fit = settle(job, run);
+        if (fit <= run->fit) {
+            memcpy(run->centres, run->kept, size);
+            return;
+        }
+        run->fit = fit;
+    }
+}
+
 static void restart_task(void *argument, hsbmi_task task)
 {
     const fitting *job = argument;
     for (int64_t r = task.begin; r < task.end; r++) {
-        restart *run = &job->restarts[r];
         hsbmi_random random = hsbmi_random_start(job->seed, HSBMI_STREAM_KMEANS, (uint64_t)r);
-        seed_centres(job, run, &random);
-        run->fit = -job->count;
-        for (int32_t step = 0; step < MOST_STEPS; step++) {
-            double before = run->fit;
-            run->fit = lloyd_step(job, run);
-            if (run->fit - before < 2e-4 * job->count) {
-                break;
-            }
-        }
+        run_restart(job, &job->restarts[r], &random);
     }
 }
 
@@ -176,6 +226,7 @@ static const restart *fit_centres(hsbmi_arena *arena, fitting *job)
         restart *run = &job->restarts[r];
         int64_t cells = (int64_t)job->stride * job->centre_stride;
         run->centres = hsbmi_take_zeroed(arena, cells, sizeof(float));
+        run->kept = hsbmi_take(arena, cells, sizeof(float));
         run->sums = hsbmi_take(arena, cells, sizeof(float));
         run->best = hsbmi_take(arena, job->count, sizeof(float));
         run->trial = hsbmi_take(arena, job->count, HSBMI_LANES * sizeof(float));

@@ -178,7 +178,7 @@ bool hsbmi_search_is_sure(const hsbmi_search *search)
 {
     const hsbm_partition *best = search->best;
     return best && search->stage.options->effort <= 2 && search->clear && best->converged &&
-           best->score > 0 && search->used == best->k && hsbmi_search_suits_spectrum(search);
+           best->score > 0 && hsbmi_search_suits_spectrum(search);
 }
 
 bool hsbmi_search_needs_coarsening(const hsbmi_search *search, int32_t k)
