@@ -28,7 +28,7 @@ typedef struct {
     const hsbmi_weighting *weighting;
     const int32_t *start;
     bool hard;
-    double impurity_gain; /* set by the fit, as is the next */
+    double impurity_gain; /* set by the fit, as are the next two */
     bool failed;          /* propagation kept swinging, or lost all but one block */
     bool flat;            /* it forgot its start, and found nothing else */
 } attempt;
@@ -98,7 +98,7 @@ static hsbm_status propagate(const hsbmi_problem *problem, hsbmi_model *model, a
             model->k > 1 && hsbmi_is_swaying(problem->layout, problem->layout->largest_size);
         bool collapsed = hsbmi_log_power_sum(model->shares, model->k, 2) > log(0.95);
         try->failed = swaying && (state.change > SWINGING_CHANGE || collapsed);
-        if (state.change > 2 * SWINGING_CHANGE && problem->sweep_limit == 0) {
+        if (state.change > 2 * SWINGING_CHANGE && state.sweeps > PATIENCE) {
             /* Far from a fixed point the score means nothing, and can be far too high. */
             state.score = fmin(state.score, 0);
             fit->converged = false;
@@ -295,7 +295,10 @@ static hsbm_status apply_full_weights(const hsbmi_problem *problem, hsbm_partiti
                    .hard = (*fit)->blocks != NULL};
     hsbm_partition *full = NULL;
     hsbm_status status = try_model(&fixed, &try, &full);
-    if (status == HSBM_OK) {
+    if (status == HSBM_OK && try.flat && !full->blocks) {
+        /* The weights drove the beliefs astray, so those without them stand. */
+        hsbm_partition_free(full);
+    } else if (status == HSBM_OK) {
         full->score = (*fit)->score;
         full->converged = full->converged && (*fit)->converged;
         hsbm_partition_free(*fit);

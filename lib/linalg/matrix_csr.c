@@ -104,18 +104,22 @@ static hsbm_status read_rows(hsbmi_arena *arena, const hsbm_matrix *matrix, entr
     reader.dense = hsbmi_take(arena, matrix->columns, sizeof *reader.dense);
     reader.listed = hsbmi_take_zeroed(arena, matrix->columns, sizeof *reader.listed);
     reader.columns = hsbmi_take(arena, matrix->columns, sizeof *reader.columns);
-    if (matrix->multiply) {
+    const bool own = !matrix->multiply;
+    if (!own) {
         reader.multiplier = hsbmi_multiplier_make(arena, matrix, PROBE_WIDTH);
         reader.units = hsbmi_take(arena, matrix->rows, PROBE_WIDTH * sizeof(float));
         reader.probed = hsbmi_take(arena, matrix->columns, PROBE_WIDTH * sizeof(float));
     } else {
         reader.incidence = hsbmi_incidence_make(arena, matrix->layout);
     }
-    hsbm_status status = arena->failed ? hsbmi_fail_memory(arena->context) : HSBM_OK;
+    if (arena->failed) {
+        return hsbmi_fail_memory(arena->context);
+    }
+    hsbm_status status = HSBM_OK;
     for (int32_t row = 0; row < matrix->rows && status == HSBM_OK; row++) {
         reader.multiplier.fraction = (double)row / matrix->rows;
         status = hsbmi_progress(arena->context, "exporting", reader.multiplier.fraction);
-        if (reader.incidence.offsets) {
+        if (own) {
             read_own_row(&reader, row);
         } else if (status == HSBM_OK) {
             status = read_callers_row(&reader, row);
