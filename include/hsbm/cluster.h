@@ -12,18 +12,21 @@ enum {
 };
 
 /* Finds k blocks, or with HSBM_FIND_K as many as the hypergraph supports, which is one if it shows
- * no structure. `params` may be NULL; if not, it must agree with `k`. A hypergraph with no vertices is
- * refused. Under the recipe auto no block is empty, and the result has a posterior and parameters.
+ * no structure. `params` may be NULL; if not, it must agree with `k`. A hypergraph with no vertices
+ * is refused. Under the recipe auto no block is empty, and the result has a posterior and
+ * parameters.
  *
  * Under the recipe paper, and under auto at effort 1, the result is exactly that of the five stages
- * in turn; above 128 blocks, auto takes its start from hsbm_coarsen. The same input, options and seed give the same labels at any thread count.
- * Can return HSBM_ERROR_NUMERIC, and under the recipe paper HSBM_ERROR_NO_PARTITION. */
+ * in turn; above 128 blocks, auto takes its start from hsbm_coarsen. The same input, options and
+ * seed give the same labels at any thread count. Can return HSBM_ERROR_NUMERIC, and under the
+ * recipe paper HSBM_ERROR_NO_PARTITION. */
 HSBM_API hsbm_status hsbm_cluster(hsbm_context *context, const hsbm_hypergraph *graph, int32_t k,
                                   const hsbm_params *params, const hsbm_options *options,
                                   hsbm_partition **partition);
 
 /* Another start for hsbm_correct: local moves and aggregation, then merging down to k blocks. With
- * HSBM_FIND_K it stops where modularity no longer gains. Isolated vertices stay unassigned. O(pins) a pass, whatever k is. */
+ * HSBM_FIND_K it stops where modularity no longer gains. Isolated vertices stay unassigned. O(pins)
+ * a pass, whatever k is. */
 HSBM_API hsbm_status hsbm_coarsen(hsbm_context *context, const hsbm_hypergraph *graph, int32_t k,
                                   const hsbm_options *options, hsbm_partition **partition);
 
