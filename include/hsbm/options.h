@@ -22,9 +22,8 @@ enum {
 /* How hsbm_correct and hsbm_merge vote under the recipe paper. */
 typedef int32_t hsbm_vote;
 enum {
-    HSBM_VOTE_LARGEST = 0, /* the block with the largest count: the default */
-    HSBM_VOTE_THRESHOLD =
-        1 /* the paper's thresholds; for k >= 3, passing none leaves a vertex unassigned */
+    HSBM_VOTE_LARGEST = 0,  /* the block with the largest count: the default */
+    HSBM_VOTE_THRESHOLD = 1 /* the paper's thresholds, which can leave a vertex unassigned */
 };
 
 HSBM_API hsbm_status hsbm_options_new(hsbm_context *context, hsbm_options **options);

@@ -17,7 +17,7 @@ abidw --no-architecture --no-corpus-path --no-comp-dir-path --no-elf-needed --no
   --no-parameter-names --type-id-style hash "$scratch/libhsbm.so" >"$scratch/libhsbm.abi"
 
 # The constants belong to no function's type, so abidiff doesn't see them.
-grep -oP '\bHSBM_\w+ = -?\d+' "$scratch/api.h" | LC_ALL=C sort >"$scratch/constants.txt"
+tr -s ' \n' ' ' <"$scratch/api.h" | grep -oP '\bHSBM_\w+ = -?\d+' | LC_ALL=C sort >"$scratch/constants.txt"
 
 if [ "$mode" = record ]; then
   cp "$scratch/libhsbm.abi" "$scratch/constants.txt" tests/abi/
