@@ -25,7 +25,9 @@ static void say_verdict(const invocation *call, const result *found)
     if (hsbm_partition_has_posterior(partition) && found->k > 1) {
         say("Expected accuracy %.3f, if the %s model holds. Score %s nats over no blocks.\n",
             hsbm_partition_expected_accuracy(partition),
-            hsbm_params_degree_corrected(found->params) ? "degree-corrected" : "paper's",
+            hsbm_params_urn(found->params)                ? "urn"
+            : hsbm_params_degree_corrected(found->params) ? "degree-corrected"
+                                                          : "paper's",
             rounded(hsbm_partition_score(partition)).text);
     }
     if (found->known_count > 0) {

@@ -54,6 +54,11 @@ HSBM_API double hsbm_params_share(const hsbm_params *params, int32_t block);
 /* 1 if the parameters were fitted under the degree-corrected model, 0 under the paper's. */
 HSBM_API int32_t hsbm_params_degree_corrected(const hsbm_params *params);
 
+/* 1 if they were fitted under the urn model, a degree-corrected one in which each hyperedge has its
+ * own mixture of blocks. Only an order's weight was then fitted: its fidelity and purity are a pair
+ * that gives that weight. */
+HSBM_API int32_t hsbm_params_urn(const hsbm_params *params);
+
 HSBM_END_DECLS
 
 #endif

@@ -301,3 +301,8 @@ int32_t hsbm_params_degree_corrected(const hsbm_params *params)
 {
     return params && params->degree_corrected;
 }
+
+int32_t hsbm_params_urn(const hsbm_params *params)
+{
+    return params && params->urn;
+}

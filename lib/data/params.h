@@ -20,7 +20,7 @@ struct hsbm_params {
     int64_t order_capacity;
     hsbmi_order *orders; /* rising */
     double *shares;      /* NULL for equal blocks */
-    bool degree_corrected;
+    bool degree_corrected, urn;
 };
 
 /* Refuses a number of blocks below 1. */

@@ -13,12 +13,14 @@
 enum {
     MOST_VISITS_A_NODE = 3,
     MOST_REFINEMENTS = 12,
+    FEW_LINKS = 1 << 18,
     SHUFFLE_SPAN = 1 << 12
 };
 
 typedef struct {
     const hsbmi_link_graph *graph;
-    double scale; /* the resolution over the volume */
+    double scale;          /* the resolution over the volume */
+    const int32_t *within; /* if not NULL, a node heeds only those that it shares this with */
     int32_t *clusters, *queue;
     uint8_t *queued;
     hsbmi_flow *totals;
@@ -43,12 +45,15 @@ static bool move_node(mover *self, int32_t node)
 {
     const hsbmi_link_graph *graph = self->graph;
     const int32_t *clusters = self->clusters;
+    const int32_t *within = self->within;
     hsbmi_flow *totals = self->totals;
     hsbmi_accumulator sums = self->sums;
     const hsbmi_link *end = graph->links + graph->offsets[node + 1];
     for (const hsbmi_link *link = graph->links + graph->offsets[node]; link < end; link++) {
         __builtin_prefetch(&totals[clusters[link->node]]);
-        hsbmi_accumulate(&sums, clusters[link->node], link->weight);
+        if (!within || within[link->node] == within[node]) {
+            hsbmi_accumulate(&sums, clusters[link->node], link->weight);
+        }
     }
     hsbmi_flow flow = graph->flows[node];
     int32_t old = clusters[node];
@@ -78,6 +83,7 @@ static hsbm_status move_nodes(hsbm_context *context, mover *self, hsbmi_random *
 {
     const hsbmi_link_graph *graph = self->graph;
     int32_t n = graph->node_count;
+    memset(self->totals, 0, (size_t)n * sizeof *self->totals);
     for (int32_t node = 0; node < n; node++) {
         /* Shuffled within spans, which keeps the links' reads close together. */
         int32_t other = node - (int32_t)hsbmi_random_below(random, node % SHUFFLE_SPAN + 1);
@@ -135,7 +141,7 @@ static hsbm_status contract(hsbmi_clustering *self, const hsbmi_link_graph *grap
     hsbmi_arena arena = {.context = self->arena.context};
     int32_t count = renumber(graph, clusters, scratch);
     hsbmi_link_graph smaller = hsbmi_link_graph_contract(&arena, graph, clusters, count);
-    for (int32_t v = 0; v < self->vertex_count; v++) {
+    for (int32_t v = 0; v < self->label_count; v++) {
         self->labels[v] = self->labels[v] < 0 ? HSBM_UNASSIGNED : clusters[self->labels[v]];
     }
     hsbmi_arena_free(&self->arena);
@@ -144,42 +150,74 @@ static hsbm_status contract(hsbmi_clustering *self, const hsbmi_link_graph *grap
     return arena.failed ? hsbmi_fail_memory(arena.context) : HSBM_OK;
 }
 
+/* Gives each contracted node the cluster of its parts, by the number of one such node. */
+static void hand_down(const int32_t *parts, int32_t count, int32_t *clusters, int32_t *names,
+                      int32_t *inherited)
+{
+    for (int32_t node = 0; node < count; node++) {
+        if (parts[node] != HSBM_UNASSIGNED) {
+            names[clusters[node]] = parts[node];
+        }
+    }
+    for (int32_t node = 0; node < count; node++) {
+        if (parts[node] != HSBM_UNASSIGNED) {
+            inherited[parts[node]] = names[clusters[node]];
+        }
+    }
+}
+
+/* Clusters the nodes, and contracts them. If they have `inherited` clusters, it improves those, and
+ * contracts only parts of them, so that the next level can move a part to another cluster. */
 static hsbm_status add_level(hsbmi_clustering *self, const hsbmi_link_graph *graph,
-                             double resolution, hsbmi_random *random)
+                             double resolution, hsbmi_random *random, int32_t *inherited)
 {
     hsbmi_arena arena = {.context = self->arena.context};
     int32_t n = graph->node_count;
     mover level = {graph, resolution / fmax(graph->volume, 1e-30),
                    .sums = hsbmi_accumulator_make(&arena, n)};
-    level.clusters = hsbmi_take(&arena, n, sizeof *level.clusters);
+    int32_t *parts = hsbmi_take(&arena, n, sizeof *parts);
+    int32_t *wholes = hsbmi_take(&arena, inherited ? n : 0, sizeof *wholes);
     level.queue = hsbmi_take(&arena, n + 1LL, sizeof *level.queue);
     level.queued = hsbmi_take(&arena, n, sizeof *level.queued);
-    level.totals = hsbmi_take_zeroed(&arena, n, sizeof *level.totals);
+    level.totals = hsbmi_take(&arena, n, sizeof *level.totals);
     hsbm_status status = arena.failed ? hsbmi_fail_memory(arena.context) : HSBM_OK;
+    if (status == HSBM_OK && inherited) {
+        level.clusters = memcpy(wholes, inherited, (size_t)n * sizeof *wholes);
+        status = move_nodes(arena.context, &level, random);
+        level.within = wholes;
+    }
     if (status == HSBM_OK) {
         for (int32_t node = 0; node < n; node++) {
-            level.clusters[node] = node;
+            parts[node] = node;
         }
+        level.clusters = parts;
         status = move_nodes(arena.context, &level, random);
     }
     if (status == HSBM_OK) {
-        status = contract(self, graph, level.clusters, level.queue);
+        status = contract(self, graph, parts, level.queue);
+    }
+    if (status == HSBM_OK && inherited) {
+        hand_down(parts, n, wholes, level.queue, inherited);
     }
     hsbmi_arena_free(&arena);
     return status;
 }
 
+/* Starts afresh, or if `inherited` gives room for them, from the clusters as they are. */
 static hsbm_status add_levels(hsbmi_clustering *self, const hsbmi_link_graph *base,
-                              double resolution, hsbmi_random *random)
+                              double resolution, hsbmi_random *random, int32_t *inherited)
 {
-    for (int32_t v = 0; v < self->vertex_count; v++) {
-        self->labels[v] = v;
+    for (int32_t node = 0; node < self->label_count; node++) {
+        if (inherited) {
+            inherited[node] = self->labels[node] != HSBM_UNASSIGNED ? self->labels[node] : 0;
+        }
+        self->labels[node] = node;
     }
-    hsbm_status status = add_level(self, base, resolution, random);
+    hsbm_status status = add_level(self, base, resolution, random, inherited);
     for (int32_t before = INT32_MAX; status == HSBM_OK && self->graph.node_count < before;) {
         before = self->graph.node_count;
         hsbmi_link_graph graph = self->graph;
-        status = add_level(self, &graph, resolution, random);
+        status = add_level(self, &graph, resolution, random, inherited);
     }
     return status;
 }
@@ -190,7 +228,12 @@ hsbm_status hsbmi_clustering_make(hsbm_context *context, const hsbmi_layout *lay
     *clustering = (hsbmi_clustering){{.context = context}, .vertex_count = layout->vertex_count};
     hsbmi_arena arena = {.context = context};
     hsbmi_link_graph base = hsbmi_link_graph_make(&arena, layout);
-    clustering->labels = hsbmi_alloc(context, layout->vertex_count, sizeof(int32_t));
+    clustering->label_count = base.node_count;
+    clustering->labels = hsbmi_alloc(context, arena.failed ? 0 : base.node_count, sizeof(int32_t));
+    /* A second pass is worth its time on a small graph, unless that has hyperedges as nodes. */
+    bool polished = !arena.failed && base.node_count == layout->vertex_count &&
+                    base.offsets[base.node_count] <= FEW_LINKS;
+    int32_t *inherited = hsbmi_take(&arena, polished ? base.node_count : 0, sizeof *inherited);
     hsbm_status status = arena.failed || !clustering->labels ? hsbmi_fail_memory(context) : HSBM_OK;
     hsbmi_random random = hsbmi_random_start(seed, HSBMI_STREAM_COARSEN, 0);
     least = least < layout->active_count ? least : layout->active_count;
@@ -198,7 +241,10 @@ hsbm_status hsbmi_clustering_make(hsbm_context *context, const hsbmi_layout *lay
     double too_coarse = 0;
     double too_fine = 0;
     for (int32_t round = 0, halvings = 0; round < MOST_REFINEMENTS && status == HSBM_OK; round++) {
-        status = add_levels(clustering, &base, resolution, &random);
+        status = add_levels(clustering, &base, resolution, &random, NULL);
+        if (status == HSBM_OK && polished) {
+            status = add_levels(clustering, &base, resolution, &random, inherited);
+        }
         int32_t count = clustering->graph.node_count;
         if (count >= least && (round == 0 || count <= 2 * least || halvings >= 4)) {
             break;
@@ -278,6 +324,51 @@ hsbm_status hsbmi_clustering_merge(hsbmi_clustering *clustering, int32_t k)
         if (status == HSBM_OK) {
             status = hsbmi_progress(context, "merging clusters", (double)k / graph.node_count);
         }
+    }
+    hsbmi_arena_free(&arena);
+    return status;
+}
+
+hsbm_status hsbmi_clustering_start(hsbmi_clustering *clustering, int32_t k, hsbm_partition **start)
+{
+    hsbm_status status = hsbmi_clustering_merge(clustering, k);
+    return status == HSBM_OK ? hsbm_partition_new(clustering->arena.context, k, clustering->labels,
+                                                  clustering->vertex_count, start)
+                             : status;
+}
+
+int32_t hsbmi_clustering_effective_count(const hsbmi_clustering *clustering)
+{
+    const hsbmi_link_graph *graph = &clustering->graph;
+    double entropy = 0;
+    double volume = 0;
+    for (int32_t c = 0; c < graph->node_count; c++) {
+        volume += graph->flows[c].sent;
+    }
+    for (int32_t c = 0; c < graph->node_count; c++) {
+        double share = graph->flows[c].sent / volume;
+        entropy -= share > 0 ? share * log(share) : 0;
+    }
+    return (int32_t)fmax(1, fmin(ceil(exp(entropy)), graph->node_count));
+}
+
+hsbm_status hsbmi_clustering_drop_islets(hsbmi_clustering *clustering)
+{
+    hsbmi_link_graph graph = clustering->graph;
+    hsbmi_arena arena = {.context = clustering->arena.context};
+    int32_t *clusters = hsbmi_take(&arena, graph.node_count, sizeof *clusters);
+    int32_t *scratch = hsbmi_take(&arena, graph.node_count, sizeof *scratch);
+    hsbm_status status = arena.failed ? hsbmi_fail_memory(arena.context) : HSBM_OK;
+    double typical = graph.volume / hsbmi_clustering_effective_count(clustering);
+    for (int32_t node = 0; node < graph.node_count && status == HSBM_OK; node++) {
+        clusters[node] = node;
+        if (graph.offsets[node] == graph.offsets[node + 1] &&
+            graph.flows[node].sent < typical / 2) {
+            graph.flows[node] = (hsbmi_flow){0};
+        }
+    }
+    if (status == HSBM_OK) {
+        status = contract(clustering, &graph, clusters, scratch);
     }
     hsbmi_arena_free(&arena);
     return status;

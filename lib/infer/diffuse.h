@@ -8,4 +8,8 @@
  * meets none is unassigned. O(k * pins) a step. */
 hsbm_status hsbmi_diffuse_known(const hsbmi_problem *problem, int32_t k, hsbm_partition **start);
 
+/* Mixes those walks into the dense posterior of a fit with the known labels' k, and relabels. Does
+ * nothing unless every block has a known vertex. */
+hsbm_status hsbmi_pool_with_walks(const hsbmi_problem *problem, hsbm_partition *fit);
+
 #endif

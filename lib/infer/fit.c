@@ -6,6 +6,8 @@
 #include "core/context.h"
 #include "data/params.h"
 #include "infer/degrees.h"
+#include "infer/diffuse.h"
+#include "infer/draw_labels.h"
 #include "infer/first_guess.h"
 #include "infer/local_moves.h"
 #include "infer/posterior.h"
@@ -124,11 +126,13 @@ static hsbm_status fit_model(const hsbmi_problem *problem, attempt *try, hsbm_pa
     if (status == HSBM_OK) {
         status = hsbmi_model_guess(context, &model, try->start, problem->learning);
     }
-    if (status == HSBM_OK && hsbmi_messages_fit(layout, model.k) && !try->hard) {
+    bool urn = try->kind == HSBMI_MODEL_URN;
+    if (status == HSBM_OK && hsbmi_messages_fit(layout, model.k) && !try->hard && !urn) {
         status = propagate(problem, &model, try, made);
     } else if (status == HSBM_OK) {
         memcpy(made->labels, try->start, (size_t)layout->vertex_count * sizeof *made->labels);
-        status = hsbmi_move_locally(problem, &model, try->weighting, made);
+        status =
+            (urn ? hsbmi_draw_labels : hsbmi_move_locally)(problem, &model, try->weighting, made);
     }
     if (status == HSBM_OK) {
         made->score = model.k > 1 ? made->score - hsbmi_model_cost(&model) : 0;
@@ -179,6 +183,12 @@ static hsbm_status try_model(const hsbmi_problem *problem, attempt *try, hsbm_pa
     return status;
 }
 
+hsbm_status hsbmi_fit_urn(const hsbmi_problem *problem, const int32_t *start, hsbm_partition **fit)
+{
+    attempt try = {HSBMI_MODEL_URN, &problem->layout->distinct, .start = start};
+    return fit_model(problem, &try, fit);
+}
+
 /* The mean purity of the pins whose hyperedges have a home. */
 static double mean_purity(const hsbm_params *params)
 {
@@ -213,6 +223,9 @@ bool hsbmi_has_equal_blocks(const hsbm_params *params, int32_t vertex_count)
 static hsbmi_model_kind kind_of(const hsbmi_problem *problem)
 {
     const hsbm_params *params = problem->selected;
+    if (params->urn && hsbmi_messages_fit(problem->layout, params->k)) {
+        return HSBMI_MODEL_URN;
+    }
     if (mean_purity(params) < 1) {
         return HSBMI_MODEL_MIXED;
     }
@@ -221,9 +234,10 @@ static hsbmi_model_kind kind_of(const hsbmi_problem *problem)
                : HSBMI_MODEL_PAPER;
 }
 
-/* Fits the likeliest kind of model first, and then any other that its result speaks for. */
-static hsbm_status choose_model(const hsbmi_problem *problem, const int32_t *start,
-                                hsbm_partition **best)
+/* Fits the likeliest model with home blocks first, and then any other that its result speaks for.
+ */
+static hsbm_status choose_home_model(const hsbmi_problem *problem, const int32_t *start,
+                                     hsbm_partition **best)
 {
     const hsbmi_layout *layout = problem->layout;
     bool dense = hsbmi_messages_fit(layout, problem->selected->k);
@@ -261,6 +275,20 @@ static hsbm_status choose_model(const hsbmi_problem *problem, const int32_t *sta
     }
     try = (attempt){HSBMI_MODEL_PAPER, &layout->distinct, .start = (*best)->labels};
     return try_model(problem, &try, best);
+}
+
+static hsbm_status choose_model(const hsbmi_problem *problem, const int32_t *start,
+                                hsbm_partition **best)
+{
+    hsbm_partition *urn = NULL;
+    bool wide = problem->habits.wide && hsbmi_messages_fit(problem->layout, problem->selected->k);
+    hsbm_status status = wide ? hsbmi_fit_urn(problem, start, &urn) : HSBM_OK;
+    /* Where hyperedges sway the volumes, messages are slow to settle and seldom win. */
+    if (status == HSBM_OK && !(urn && urn->score > 0 && problem->habits.swayed)) {
+        status = choose_home_model(problem, start, best);
+    }
+    keep_better(best, urn);
+    return status;
 }
 
 hsbm_status hsbmi_fit(const hsbmi_problem *problem, const int32_t *start, hsbm_partition **fit)
@@ -313,6 +341,12 @@ hsbm_status hsbmi_fit_finish(const hsbmi_problem *problem, hsbm_partition **fit)
     hsbm_status status = HSBM_OK;
     if (layout->full.degrees != layout->distinct.degrees && (*fit)->k > 1) {
         status = apply_full_weights(problem, fit);
+    }
+    /* Short loops make a fit too sure of itself, and walks from the known labels err elsewhere. */
+    if (status == HSBM_OK && problem->known && problem->known->k == (*fit)->k &&
+        problem->learning && !(*fit)->blocks && !problem->habits.tree_like &&
+        !(*fit)->params->urn) {
+        status = hsbmi_pool_with_walks(problem, *fit);
     }
     if (status == HSBM_OK) {
         (*fit)->structure_found = (*fit)->score > 0;

@@ -8,6 +8,9 @@
  * score, a posterior and parameters, and counts repeated hyperedges once. */
 hsbm_status hsbmi_fit(const hsbmi_problem *problem, const int32_t *start, hsbm_partition **fit);
 
+/* The same under the urn model alone. */
+hsbm_status hsbmi_fit_urn(const hsbmi_problem *problem, const int32_t *start, hsbm_partition **fit);
+
 /* Makes the chosen fit a result, which may replace it: with the hyperedges' full weights, and k
  * blocks that aren't empty. */
 hsbm_status hsbmi_fit_finish(const hsbmi_problem *problem, hsbm_partition **fit);

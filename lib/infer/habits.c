@@ -1,5 +1,7 @@
 #include "infer/habits.h"
 
+#include <math.h>
+
 #include "infer/degrees.h"
 
 enum {
@@ -7,7 +9,8 @@ enum {
     WANTED_PAIRS = 1 << (TABLE_BITS - 2),
     MOST_PAIRS = 1 << (TABLE_BITS - 1),
     PAIRS_AN_EDGE = 8,
-    MOST_SIZES = 48
+    MOST_SIZES = 48,
+    WIDE_SIZE = 12
 };
 
 static const double RARE_OVERLAP = 0.006;
@@ -66,9 +69,11 @@ hsbmi_habits hsbmi_find_habits(const hsbmi_layout *layout)
 {
     double swaying = 0;
     double ordered_pairs = 0;
+    double log_sizes = 0;
     for (const hsbmi_group *group = layout->groups; group < layout->groups + layout->group_count;
          group++) {
         double pins = (double)group->edge_count * group->size;
+        log_sizes += pins * log(group->size);
         swaying += hsbmi_is_swaying(layout, group->size) ? pins : 0;
         ordered_pairs += hsbmi_is_swaying(layout, group->size) ? 0 : pins * (group->size - 1);
     }
@@ -76,9 +81,12 @@ hsbmi_habits hsbmi_find_habits(const hsbmi_layout *layout)
     double by_chance = ordered_pairs / (n * n) / 2;
     double overlap = overlap_share(layout) - 3 * by_chance;
     hsbmi_habits habits = {0};
-    habits.clustered = 2 * swaying > (double)layout->pin_count || overlap > COMMON_OVERLAP;
+    habits.swayed = 2 * swaying > (double)layout->pin_count;
+    habits.clustered = habits.swayed || overlap > COMMON_OVERLAP;
     habits.tree_like =
         !habits.clustered && overlap <= RARE_OVERLAP && layout->group_count <= MOST_SIZES;
+    habits.wide = (!habits.tree_like || by_chance > COMMON_OVERLAP) &&
+                  log_sizes > log(WIDE_SIZE) * (double)layout->pin_count;
     habits.plain = habits.tree_like && hsbmi_degrees_are_even(layout);
     return habits;
 }

@@ -9,6 +9,8 @@ typedef struct {
     bool clustered; /* hyperedges are huge, or often share several vertices */
     bool tree_like; /* hyperedges are small, of few sizes, and hardly overlap in more than one
                        vertex */
+    bool wide;      /* hyperedges typically have over a dozen members, and overlap */
+    bool swayed;    /* most pins are in hyperedges that can shift the volumes */
     bool plain;     /* and the degrees are even too */
 } hsbmi_habits;
 

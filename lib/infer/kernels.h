@@ -4,6 +4,8 @@
 #define HSBMI_INFER_KERNELS_H
 
 #include "infer/messages.h"
+#include "infer/urn.h"
+#include "linalg/incidence.h"
 
 /* Belief propagation's messages and sums are base-2 logarithms times this. */
 #define HSBMI_LOG_UNITS 1024.0F
@@ -83,5 +85,29 @@ typedef struct {
     const float *by;
 } hsbmi_remix_job;
 HSBMI_DECLARE_KERNEL(hsbmi_remix_runs);
+
+typedef struct {
+    int32_t label;
+    float log_chance; /* base 2 */
+} hsbmi_drawn;
+
+/* Draws a label for vertex `first` + i under the urn model. Its rows have the urn's span. */
+typedef struct {
+    const hsbmi_urn *urn;
+    hsbmi_incidence incidence;
+    const int32_t *labels, *known; /* `known` may be NULL */
+    float *counts, *volumes;       /* the urn's, as rows */
+    float *fields;                 /* the same, in base 2 */
+    float *gains;                  /* by group: 1 over the concentration */
+    uint64_t seed;
+    int32_t sweep, first;
+    bool greedy;          /* it takes the likeliest label instead */
+    float novelty;        /* the share of each probability that this sweep replaces */
+    float *probabilities; /* k a vertex */
+    hsbmi_drawn *drawn;
+    float *scratch;
+    int64_t scratch_size; /* a worker's */
+} hsbmi_draw_job;
+HSBMI_DECLARE_KERNEL(hsbmi_draw);
 
 #endif

@@ -193,6 +193,7 @@ hsbm_status hsbmi_model_to_params(hsbm_context *context, const hsbmi_model *mode
     hsbm_status status = hsbm_params_new(context, model->k, &made);
     if (status == HSBM_OK) {
         made->degree_corrected = model->kind != HSBMI_MODEL_PAPER;
+        made->urn = model->kind == HSBMI_MODEL_URN;
         status = hsbm_params_set_shares(context, made, model->shares, model->k);
     }
     for (int32_t g = 0; g < model->layout->group_count && status == HSBM_OK; g++) {

@@ -8,7 +8,8 @@
 typedef enum {
     HSBMI_MODEL_PAPER, /* members drawn uniformly, and a home by share^m */
     HSBMI_MODEL_PURE,  /* members drawn by degree, a home by volume, and purity 1 */
-    HSBMI_MODEL_MIXED  /* the same with any purity */
+    HSBMI_MODEL_MIXED, /* the same with any purity */
+    HSBMI_MODEL_URN    /* members drawn by degree, from a mixture of blocks and not one home */
 } hsbmi_model_kind;
 
 /* Purity 1 is held a little below, which keeps every message finite and within 16 bits. */

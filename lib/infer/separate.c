@@ -80,6 +80,7 @@ static hsbm_status copy_params_for(hsbm_context *context, const hsbm_params *old
     hsbm_status status = hsbm_params_new(context, k, params);
     if (status == HSBM_OK) {
         (*params)->degree_corrected = true;
+        (*params)->urn = old->urn;
         status = hsbm_params_set_shares(context, *params, sizes, k);
     }
     for (int32_t i = 0; i < old->order_count && status == HSBM_OK; i++) {

@@ -16,6 +16,11 @@ typedef struct {
     hsbmi_edge_ref *edges;
 } hsbmi_incidence;
 
+static inline int64_t hsbmi_edge_number(const hsbmi_layout *layout, hsbmi_edge_ref edge)
+{
+    return layout->groups[edge.group].first_edge + edge.index;
+}
+
 /* Takes its arrays from `arena`, which the caller checks. */
 hsbmi_incidence hsbmi_incidence_make(hsbmi_arena *arena, const hsbmi_layout *layout);
 

@@ -17,10 +17,18 @@ enum {
 };
 
 /* Where the model doesn't hold, almost any further block gains a little. So there a new block must
- * earn a share of what the average block does, and a finer level this share of the gain that real
- * blocks would bring, which grows as log k. */
+ * earn this share of what the average block does. */
 static const double BLOCK_SHARE = 0.05;
-static const double LEVEL_SHARE = 0.25;
+
+/* If a finer level gains this share of the score and still isn't kept, there is no end to
+ * splitting.
+ */
+static const double ENDLESS_GAIN = 0.05;
+
+/* Blocks proposed for each effective cluster, and those of a finer level for each of the last. */
+static const double SPARE_BLOCKS = 1.5;
+static const double LONG_STEP = 1.75;
+static const double SHORT_STEP = 1.15;
 
 static const double WEAK_SIGNAL = 3;
 
@@ -43,26 +51,31 @@ static hsbm_status count_by_spectrum(hsbmi_search *search, int32_t round)
     return status;
 }
 
-/* The number of equal clusters that would have the same entropy, which tiny ones hardly change. */
-static int32_t effective_count(const hsbmi_link_graph *graph)
+/* Coarsens, and proposes a number of blocks. Tiny clusters count for little, and those that are
+ * whole components for nothing, as they get their blocks at the end. */
+static hsbm_status propose_level(hsbmi_search *search, int32_t least, uint64_t seed,
+                                 hsbmi_clustering *clustering, int32_t *k)
 {
-    double entropy = 0;
-    for (int32_t c = 0; c < graph->node_count; c++) {
-        double share = graph->flows[c].sent / graph->volume;
-        entropy -= share > 0 ? share * log(share) : 0;
+    const hsbmi_problem *problem = &search->problem;
+    hsbm_status status = hsbmi_clustering_make(problem->context, problem->layout,
+                                               least + search->islets, seed, clustering);
+    if (status == HSBM_OK) {
+        int32_t all = clustering->graph.node_count;
+        status = hsbmi_clustering_drop_islets(clustering);
+        search->islets = all - clustering->graph.node_count;
     }
-    return (int32_t)fmax(1, fmin(ceil(exp(entropy)), graph->node_count));
+    *k = status == HSBM_OK
+             ? (int32_t)fmin(SPARE_BLOCKS * hsbmi_clustering_effective_count(clustering),
+                             fmax(clustering->graph.node_count, 1))
+             : 0;
+    return status;
 }
 
 static hsbm_status try_clustering(hsbmi_search *search, hsbmi_clustering *clustering, int32_t k,
                                   double margin)
 {
     hsbm_partition *start = NULL;
-    hsbm_status status = hsbmi_clustering_merge(clustering, k);
-    if (status == HSBM_OK) {
-        status = hsbm_partition_new(search->stage.context, k, clustering->labels,
-                                    clustering->vertex_count, &start);
-    }
+    hsbm_status status = hsbmi_clustering_start(clustering, k, &start);
     return hsbmi_search_try(search, status, start, margin);
 }
 
@@ -71,9 +84,8 @@ static hsbm_status count_by_coarsening(hsbmi_search *search, int32_t round)
 {
     const hsbmi_problem *problem = &search->problem;
     hsbmi_clustering clustering;
-    hsbm_status status = hsbmi_clustering_make(problem->context, problem->layout, 1,
-                                               problem->seed + (uint64_t)round, &clustering);
-    int32_t k = status == HSBM_OK ? effective_count(&clustering.graph) : 0;
+    int32_t k = 0;
+    hsbm_status status = propose_level(search, 1, problem->seed + (uint64_t)round, &clustering, &k);
     do {
         double before = search->best ? search->best->score : -INFINITY;
         if (status == HSBM_OK) {
@@ -87,27 +99,38 @@ static hsbm_status count_by_coarsening(hsbmi_search *search, int32_t round)
     return status;
 }
 
-/* Modularity lumps small blocks together in a large hypergraph, which finer levels undo. */
-static hsbm_status refine(hsbmi_search *search)
+static hsbm_status try_finer(hsbmi_search *search, double step, bool *gained)
 {
-    const hsbmi_problem *problem = &search->problem;
-    hsbm_status status = HSBM_OK;
-    for (double before = 0; status == HSBM_OK && search->best->score > before;) {
-        before = search->best->score;
-        int32_t k = search->used;
-        hsbmi_clustering clustering;
-        status = hsbmi_clustering_make(problem->context, problem->layout, k + k / 2 + 1,
-                                       problem->seed, &clustering);
-        int32_t finer = status == HSBM_OK ? effective_count(&clustering.graph) : 0;
-        if (finer > k) {
-            double earned = search->problem.habits.plain
-                                ? 0
-                                : LEVEL_SHARE * log((double)finer / k) / log(k + 1);
-            status =
-                try_clustering(search, &clustering, finer, (earned + HSBMI_SCORE_SLACK) * before);
-        }
-        hsbmi_clustering_free(&clustering);
+    double before = search->last_score = search->best->score;
+    int32_t k = search->used;
+    int32_t finer = 0;
+    hsbmi_clustering clustering;
+    hsbm_status status =
+        propose_level(search, (int32_t)ceil(step * k), search->problem.seed, &clustering, &finer);
+    if (finer > k) {
+        status = try_clustering(search, &clustering, finer,
+                                search->natural_entropy > 0 ? 0 : HSBMI_SCORE_SLACK * before);
     }
+    hsbmi_clustering_free(&clustering);
+    *gained = search->best->score > before;
+    return status;
+}
+
+/* Modularity lumps small blocks together in a large hypergraph, which finer levels undo. The last
+ * step may have passed over the right level, so shorter ones follow it. */
+static hsbm_status refine(hsbmi_search *search, bool *endless)
+{
+    search->natural_entropy = search->problem.habits.plain ? 0 : hsbmi_entropy_of(search->best);
+    hsbm_status status = HSBM_OK;
+    int32_t steps = 0;
+    for (bool gained = search->best->score > 0; status == HSBM_OK && gained; steps += gained) {
+        status = try_finer(search, LONG_STEP, &gained);
+        *endless = search->last_score > (1 + ENDLESS_GAIN) * search->best->score;
+    }
+    for (bool gained = steps > 0; status == HSBM_OK && gained;) {
+        status = try_finer(search, SHORT_STEP, &gained);
+    }
+    search->natural_entropy = 0;
     return status;
 }
 
@@ -205,18 +228,24 @@ static hsbm_status count_once(hsbmi_search *search, int32_t round)
 static hsbm_status count_blocks(hsbmi_search *search)
 {
     int32_t effort = search->stage.options->effort;
-    hsbm_status status = count_once(search, 0);
+    hsbm_status status =
+        search->problem.habits.wide ? hsbmi_search_ladder(search, HSBM_FIND_K) : HSBM_OK;
+    if (status != HSBM_OK || hsbmi_search_has_urn(search)) {
+        return status == HSBM_OK ? drop_unused(search) : status;
+    }
+    bool endless = false;
+    status = count_once(search, 0);
     for (int32_t round = 1; status == HSBM_OK && round < effort - 1; round++) {
         status = count_once(search, 2 * round);
     }
     if (status == HSBM_OK && effort > 1 && !search->clear && !hsbmi_search_heeds_degrees(search)) {
-        status = refine(search);
+        status = refine(search, &endless);
     }
     if (status == HSBM_OK && hsbmi_search_suits_spectrum(search) &&
         hsbmi_messages_fit(search->problem.layout, search->best->k)) {
         status = drop_small_blocks(search);
     }
-    if (status == HSBM_OK && effort > 1 &&
+    if (status == HSBM_OK && effort > 1 && !endless &&
         (search->problem.habits.tree_like || hsbmi_search_is_cheap(search, search->best->k / 4))) {
         status = split_large_blocks(search);
     }

@@ -44,7 +44,7 @@ static vote take_largest(hsbmi_accumulator *sums)
 
 static vote *vote_of(const spreader *self, hsbmi_edge_ref edge)
 {
-    return &self->votes[self->layout->groups[edge.group].first_edge + edge.index];
+    return &self->votes[hsbmi_edge_number(self->layout, edge)];
 }
 
 static void reach_edge(spreader *self, hsbmi_edge_ref edge)

@@ -98,6 +98,15 @@ static hsbm_status merge_and_split(hsbmi_search *search, int32_t k)
     return status;
 }
 
+/* Known labels are start enough, if every block has a name. */
+static bool needs_ladder(const hsbmi_search *search, int32_t k)
+{
+    const hsbmi_problem *problem = &search->problem;
+    return problem->habits.wide && problem->learning && !search->given && k > 1 &&
+           k <= HSBMI_MOST_LADDER_BLOCKS && hsbmi_messages_fit(problem->layout, k) &&
+           !(problem->known && problem->known->k == k && hsbmi_search_has_urn(search));
+}
+
 hsbm_status hsbmi_auto_search(const hsbmi_stage *stage, bool given, hsbm_partition **partition)
 {
     int32_t k = hsbm_params_k(stage->selected);
@@ -112,10 +121,15 @@ hsbm_status hsbmi_auto_search(const hsbmi_stage *stage, bool given, hsbm_partiti
     if (status == HSBM_OK && known && !search.problem.habits.tree_like && search.best->score > 0) {
         search.head_start = KNOWN_HEAD_START * search.best->score;
     }
-    for (int32_t round = 0; status == HSBM_OK && round < stage->options->effort - 1; round++) {
+    if (status == HSBM_OK && needs_ladder(&search, k)) {
+        status = hsbmi_search_ladder(&search, k);
+    }
+    bool settled = hsbmi_search_has_urn(&search);
+    for (int32_t round = 0; status == HSBM_OK && !settled && round < stage->options->effort - 1;
+         round++) {
         status = try_starts(&search, k, round);
     }
-    if (status == HSBM_OK && !known) {
+    if (status == HSBM_OK && !known && !settled) {
         status = merge_and_split(&search, k);
     }
     return hsbmi_search_end(&search, status, partition);

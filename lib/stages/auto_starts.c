@@ -22,6 +22,27 @@ enum {
     MANY_PINS = 1 << 21
 };
 
+/* The score of real blocks grows in proportion to their entropy. A finer level must gain the first
+ * share of that, and the second once it is finer than coarsening's by more than the leeway. */
+static const double NEAR_SHARE = 0.2;
+static const double FAR_SHARE = 0.8;
+static const double LEEWAY = 1.15;
+
+double hsbmi_entropy_of(const hsbm_partition *fit)
+{
+    double entropy = 0;
+    for (int32_t t = 0; t < fit->k; t++) {
+        entropy -= hsbm_params_share(fit->params, t) * log(hsbm_params_share(fit->params, t));
+    }
+    return fmax(entropy, M_LN2);
+}
+
+double hsbmi_level_price(const hsbm_partition *fit, double natural_entropy)
+{
+    double fineness = hsbmi_entropy_of(fit) / (LEEWAY * natural_entropy);
+    return pow(fineness, fineness > 1 ? FAR_SHARE : NEAR_SHARE);
+}
+
 hsbm_status hsbmi_search_begin(const hsbmi_stage *stage, bool given, hsbmi_search *search)
 {
     *search = (hsbmi_search){*stage, .given = given};
@@ -37,6 +58,12 @@ static hsbm_status keep(hsbmi_search *search, hsbm_partition *fit, double margin
     }
     int32_t used = hsbmi_rank_blocks(search->problem.layout, fit, ranked);
     search->last_score = fit->score;
+    if (search->natural_entropy > 0) {
+        margin +=
+            search->best->score * (hsbmi_level_price(fit, search->natural_entropy) /
+                                       hsbmi_level_price(search->best, search->natural_entropy) -
+                                   1);
+    }
     if (search->best && !(fit->score > search->best->score + margin + search->head_start)) {
         hsbm_partition_free(fit);
         hsbmi_free(ranked);
@@ -127,14 +154,20 @@ static hsbm_status make_degree_start(const hsbmi_problem *problem, int32_t k,
     return status;
 }
 
+uint64_t hsbmi_search_seed(const hsbmi_search *search, int32_t round)
+{
+    uint64_t seed = search->stage.options->seed;
+    hsbmi_random random = hsbmi_random_start(seed, HSBMI_STREAM_STARTS, (uint64_t)round);
+    return round > 0 ? hsbmi_random_word(&random) : seed;
+}
+
 hsbm_status hsbmi_search_start(hsbmi_search *search, hsbmi_start_kind kind, int32_t k,
                                int32_t round)
 {
     hsbmi_stage stage = search->stage;
     hsbm_options options = *stage.options;
     stage.options = &options;
-    hsbmi_random random = hsbmi_random_start(options.seed, HSBMI_STREAM_STARTS, (uint64_t)round);
-    options.seed = round > 0 ? hsbmi_random_word(&random) : options.seed;
+    options.seed = hsbmi_search_seed(search, round);
     if (kind == HSBMI_START_NORMALISED || k == HSBM_FIND_K) {
         options.regularization =
             k == HSBM_FIND_K ? HSBM_REGULARIZATION_BETHE : HSBM_REGULARIZATION_DEGREE;
@@ -172,6 +205,12 @@ bool hsbmi_search_suits_spectrum(const hsbmi_search *search)
 {
     return !search->best || search->best->score <= 0 ||
            hsbmi_fit_is_modelled(&search->problem, search->best);
+}
+
+bool hsbmi_search_has_urn(const hsbmi_search *search)
+{
+    return search->best && search->best->score > 0 && search->best->params->urn &&
+           !search->problem.habits.tree_like;
 }
 
 bool hsbmi_search_is_sure(const hsbmi_search *search)

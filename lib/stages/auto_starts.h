@@ -9,6 +9,11 @@
 /* Fits of one structure differ by this share of their score, as they stop short of its top. */
 #define HSBMI_SCORE_SLACK 0.004
 
+enum {
+    /* Choosing mergers takes time as k cubed. */
+    HSBMI_MOST_LADDER_BLOCKS = 256
+};
+
 typedef enum {
     HSBMI_START_BETHE,      /* the Bethe Hessian, with weights given or by size */
     HSBMI_START_LEARNED,    /* the same with learned weights */
@@ -24,11 +29,13 @@ typedef struct {
     hsbmi_problem problem;
     bool given; /* the stage's parameters are the caller's */
     double last_score;
-    double spent;      /* on moves, in pins times blocks */
-    double head_start; /* that the best fit has over later ones */
+    double spent;           /* on moves, in pins times blocks */
+    double head_start;      /* that the best fit has over later ones */
+    double natural_entropy; /* while above 0, a fit pays the price of its level */
     hsbm_partition *best;
     hsbmi_block_size *ranked; /* the best fit's blocks */
     int32_t used;             /* those of them that aren't empty */
+    int32_t islets;           /* small components that coarsening last found */
     bool clear;               /* it came from a spectrum that showed all its blocks */
 } hsbmi_search;
 
@@ -43,6 +50,21 @@ hsbm_status hsbmi_search_start(hsbmi_search *search, hsbmi_start_kind kind, int3
  * freeing unless `status` is HSBM_OK and there is a start. */
 hsbm_status hsbmi_search_try(hsbmi_search *search, hsbm_status status, hsbm_partition *start,
                              double margin);
+
+uint64_t hsbmi_search_seed(const hsbmi_search *search, int32_t round);
+
+/* Searches among fits of the urn model for one of k blocks, or of HSBM_FIND_K, and tries that. */
+hsbm_status hsbmi_search_ladder(hsbmi_search *search, int32_t k);
+
+/* Whether the urn model has found structure where the spectrum is unlikely to find more. */
+bool hsbmi_search_has_urn(const hsbmi_search *search);
+
+/* Of a fit's shares, and at least that of two equal blocks. */
+double hsbmi_entropy_of(const hsbm_partition *fit);
+
+/* Where the model is only roughly true, fits of different k are compared by their score over this.
+ * `natural_entropy` is that of coarsening's own level. */
+double hsbmi_level_price(const hsbm_partition *fit, double natural_entropy);
 
 /* The spectrum showed the blocks, and the model explains them: other starts would find the same. */
 bool hsbmi_search_is_sure(const hsbmi_search *search);

@@ -1,0 +1,154 @@
+/* The search on wide hyperedges. Coarsening sees their blocks only dimly, so its clusters are
+ * halved until they are too fine, and merged back by the urn model's likelihood. */
+#include <math.h>
+
+#include <hsbm/hsbm.h>
+
+#include "core/memory.h"
+#include "data/partition.h"
+#include "infer/coarsen.h"
+#include "infer/fit.h"
+#include "infer/messages.h"
+#include "infer/order_weights.h"
+#include "infer/regroup.h"
+#include "stages/auto_starts.h"
+
+enum {
+    /* New blocks take longer to settle than merged ones. */
+    SWEEPS_UP = 8,
+    SWEEPS_DOWN = 4
+};
+
+/* Halving goes on while the merit is above this share of the best, since mergers will add to it. */
+static const double HOPEFUL = 0.85;
+
+/* Merging ends when the merit has fallen to this share of the best. */
+static const double HOPELESS = 0.95;
+
+typedef struct {
+    hsbmi_problem problem;
+    int32_t k;                      /* or HSBM_FIND_K */
+    double natural_entropy;         /* of coarsening's own level */
+    hsbm_partition *current, *best; /* each with a reference of its own */
+    double merit, best_merit;
+} ladder;
+
+static hsbm_status fit_quickly(hsbmi_problem problem, const hsbm_partition *start, int32_t sweeps,
+                               hsbm_partition **fit)
+{
+    hsbm_params *plain = NULL;
+    hsbm_status status =
+        hsbmi_weigh_orders(problem.context, problem.layout, start->k, false, 0, &plain);
+    problem.selected = plain;
+    problem.sweep_limit =
+        problem.sweep_limit > 0 && problem.sweep_limit < sweeps ? problem.sweep_limit : sweeps;
+    if (status == HSBM_OK) {
+        status = hsbmi_fit_urn(&problem, start->labels, fit);
+    }
+    hsbm_params_free(plain);
+    return status;
+}
+
+/* Fits from `start`, which it frees, and makes that the current level. */
+static hsbm_status step_to(ladder *self, hsbm_status status, hsbm_partition *start, int32_t sweeps)
+{
+    hsbm_partition *fit = NULL;
+    if (status == HSBM_OK) {
+        status = fit_quickly(self->problem, start, sweeps, &fit);
+    }
+    hsbm_partition_free(start);
+    if (status != HSBM_OK) {
+        return status;
+    }
+    hsbm_partition_free(self->current);
+    self->current = fit;
+    self->merit = fit->score;
+    if (self->k == HSBM_FIND_K) {
+        status = hsbmi_score_labels(&self->problem, fit, &self->merit);
+        self->natural_entropy =
+            self->natural_entropy > 0 ? self->natural_entropy : hsbmi_entropy_of(fit);
+        self->merit /= self->merit > 0 ? hsbmi_level_price(fit, self->natural_entropy) : 1;
+    }
+    if ((self->k == HSBM_FIND_K || self->k == fit->k) &&
+        (!self->best || self->merit > self->best_merit)) {
+        hsbm_partition_free(self->best);
+        self->best = hsbmi_retain(fit);
+        self->best_merit = self->merit;
+    }
+    return status;
+}
+
+static hsbm_status start_coarsely(ladder *self)
+{
+    const hsbmi_problem *problem = &self->problem;
+    hsbmi_clustering clustering;
+    hsbm_partition *start = NULL;
+    hsbm_status status =
+        hsbmi_clustering_make(problem->context, problem->layout, 2, problem->seed, &clustering);
+    if (status == HSBM_OK) {
+        int32_t k = hsbmi_clustering_effective_count(&clustering);
+        status = hsbmi_clustering_start(
+            &clustering, (int32_t)fmin(fmax(k, 2), HSBMI_MOST_SPECTRAL_BLOCKS), &start);
+    }
+    hsbmi_clustering_free(&clustering);
+    return step_to(self, status, start, SWEEPS_UP);
+}
+
+static bool may_halve(const ladder *self)
+{
+    int32_t k = self->current->k;
+    return self->current->score > 0 && k <= HSBMI_MOST_LADDER_BLOCKS &&
+           hsbmi_messages_fit(self->problem.layout, 2 * k) &&
+           (self->k == HSBM_FIND_K ? self->merit > HOPEFUL * self->best_merit : k < self->k);
+}
+
+static hsbm_status climb(ladder *self)
+{
+    hsbm_status status = HSBM_OK;
+    for (bool held = true; status == HSBM_OK && held && may_halve(self);) {
+        double before = hsbmi_entropy_of(self->current);
+        hsbm_partition *start = NULL;
+        status = hsbmi_halve_blocks(&self->problem, self->current, &start);
+        status = step_to(self, status, start, SWEEPS_UP);
+        /* Most halves have melted together again if this fails. */
+        held = self->k != HSBM_FIND_K || hsbmi_entropy_of(self->current) > before + M_LN2 / 2;
+    }
+    return status;
+}
+
+static bool may_descend(const ladder *self)
+{
+    int32_t k = self->current->k;
+    if (self->k != HSBM_FIND_K) {
+        return k != self->k;
+    }
+    return k > 2 && (k >= self->best->k || self->merit > HOPELESS * self->best_merit);
+}
+
+static hsbm_status run_ladder(ladder *self)
+{
+    hsbm_status status = start_coarsely(self);
+    if (status == HSBM_OK) {
+        status = climb(self);
+    }
+    while (status == HSBM_OK && may_descend(self)) {
+        hsbm_partition *start = NULL;
+        status = hsbmi_merge_blocks(&self->problem, self->current, self->k, &start);
+        status = step_to(self, status, start, SWEEPS_DOWN);
+    }
+    return status;
+}
+
+hsbm_status hsbmi_search_ladder(hsbmi_search *search, int32_t k)
+{
+    ladder self = {search->problem, .k = k};
+    self.problem.known = NULL;
+    int32_t rounds = (int32_t)fmax(search->stage.options->effort - 1, 1);
+    hsbm_status status = HSBM_OK;
+    for (int32_t round = 0; status == HSBM_OK && round < rounds; round++) {
+        self.problem.seed = hsbmi_search_seed(search, round);
+        status = run_ladder(&self);
+    }
+    hsbm_partition_free(self.current);
+    return hsbmi_search_try(search, status, self.best, 0);
+}
