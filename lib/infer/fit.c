@@ -17,7 +17,8 @@ enum {
     DEFAULT_SWEEP_LIMIT = 200,
     LEAST_SWEEPS = 3,
     PATIENCE = 8,
-    FEW_PINS = 2000
+    FEW_PINS = 2000,
+    CHEAP_PINS = 1 << 15
 };
 
 static const double TOLERANCE = 0.004;
@@ -162,7 +163,11 @@ static hsbm_status try_model(const hsbmi_problem *problem, attempt *try, hsbm_pa
     hsbm_partition *fit = NULL;
     hsbm_status status = fit_model(problem, try, &fit);
     bool few = problem->layout->pin_count <= FEW_PINS;
-    if (status == HSBM_OK && (try->failed || (try->flat && few))) {
+    if (status == HSBM_OK && try->failed && problem->learning && problem->habits.wide &&
+        !problem->paper_only) {
+        /* The urn model's fit stands in. */
+        fit->score = -INFINITY;
+    } else if (status == HSBM_OK && (try->failed || (try->flat && few))) {
         /* Local moves only ever climb from the start. They rank starts that have too few
          * hyperedges to be significant, but can't make them so. */
         double most = try->failed ? INFINITY : fit->score;
@@ -251,7 +256,7 @@ static hsbm_status choose_home_model(const hsbmi_problem *problem, const int32_t
         return status;
     }
     if (try.kind == HSBMI_MODEL_PURE && !pairs &&
-        (try.impurity_gain > 4 + 1e-3 * fabs((*best)->score) ||
+        (problem->habits.wide || try.impurity_gain > 4 + 1e-3 * fabs((*best)->score) ||
          ((*best)->score <= 0 && layout->largest_size > 4))) {
         try.kind = HSBMI_MODEL_MIXED;
         status = try_model(problem, &try, best);
@@ -283,8 +288,11 @@ static hsbm_status choose_model(const hsbmi_problem *problem, const int32_t *sta
     hsbm_partition *urn = NULL;
     bool wide = problem->habits.wide && hsbmi_messages_fit(problem->layout, problem->selected->k);
     hsbm_status status = wide ? hsbmi_fit_urn(problem, start, &urn) : HSBM_OK;
-    /* Where hyperedges sway the volumes, messages are slow to settle and seldom win. */
-    if (status == HSBM_OK && !(urn && urn->score > 0 && problem->habits.swayed)) {
+    /* Where hyperedges sway the volumes, messages are slow to settle and seldom win, and their
+     * score is too rough to show alone that there is structure. */
+    bool enough = urn && problem->habits.swayed &&
+                  (urn->score <= 0 || problem->layout->pin_count > CHEAP_PINS);
+    if (status == HSBM_OK && !enough) {
         status = choose_home_model(problem, start, best);
     }
     keep_better(best, urn);

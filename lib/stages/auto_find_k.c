@@ -30,6 +30,9 @@ static const double SPARE_BLOCKS = 1.5;
 static const double LONG_STEP = 1.75;
 static const double SHORT_STEP = 1.15;
 
+/* A level with this many times the entropy of coarsening's own is far finer. */
+static const double LEEWAY = 1.15;
+
 static const double WEAK_SIGNAL = 3;
 
 static hsbm_status count_by_spectrum(hsbmi_search *search, int32_t round)
@@ -109,7 +112,7 @@ static hsbm_status try_finer(hsbmi_search *search, double step, bool *gained)
         propose_level(search, (int32_t)ceil(step * k), search->problem.seed, &clustering, &finer);
     if (finer > k) {
         status = try_clustering(search, &clustering, finer,
-                                search->natural_entropy > 0 ? 0 : HSBMI_SCORE_SLACK * before);
+                                search->far_entropy > 0 ? 0 : HSBMI_SCORE_SLACK * before);
     }
     hsbmi_clustering_free(&clustering);
     *gained = search->best->score > before;
@@ -120,7 +123,8 @@ static hsbm_status try_finer(hsbmi_search *search, double step, bool *gained)
  * step may have passed over the right level, so shorter ones follow it. */
 static hsbm_status refine(hsbmi_search *search, bool *endless)
 {
-    search->natural_entropy = search->problem.habits.plain ? 0 : hsbmi_entropy_of(search->best);
+    search->far_entropy =
+        search->problem.habits.plain ? 0 : LEEWAY * hsbmi_entropy_of(search->best);
     hsbm_status status = HSBM_OK;
     int32_t steps = 0;
     for (bool gained = search->best->score > 0; status == HSBM_OK && gained; steps += gained) {
@@ -130,7 +134,7 @@ static hsbm_status refine(hsbmi_search *search, bool *endless)
     for (bool gained = steps > 0; status == HSBM_OK && gained;) {
         status = try_finer(search, SHORT_STEP, &gained);
     }
-    search->natural_entropy = 0;
+    search->far_entropy = 0;
     return status;
 }
 

@@ -28,7 +28,7 @@ static const double HOPELESS = 0.95;
 typedef struct {
     hsbmi_problem problem;
     int32_t k;                      /* or HSBM_FIND_K */
-    double natural_entropy;         /* of coarsening's own level */
+    double far_entropy;             /* that of twice as many blocks as coarsening finds */
     hsbm_partition *current, *best; /* each with a reference of its own */
     double merit, best_merit;
 } ladder;
@@ -65,9 +65,10 @@ static hsbm_status step_to(ladder *self, hsbm_status status, hsbm_partition *sta
     self->merit = fit->score;
     if (self->k == HSBM_FIND_K) {
         status = hsbmi_score_labels(&self->problem, fit, &self->merit);
-        self->natural_entropy =
-            self->natural_entropy > 0 ? self->natural_entropy : hsbmi_entropy_of(fit);
-        self->merit /= self->merit > 0 ? hsbmi_level_price(fit, self->natural_entropy) : 1;
+        if (self->far_entropy == 0) {
+            self->far_entropy = hsbmi_entropy_of(fit) + M_LN2;
+        }
+        self->merit /= self->merit > 0 ? hsbmi_level_price(fit, self->far_entropy) : 1;
     }
     if ((self->k == HSBM_FIND_K || self->k == fit->k) &&
         (!self->best || self->merit > self->best_merit)) {

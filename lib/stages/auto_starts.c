@@ -23,10 +23,9 @@ enum {
 };
 
 /* The score of real blocks grows in proportion to their entropy. A finer level must gain the first
- * share of that, and the second once it is finer than coarsening's by more than the leeway. */
+ * share of that, and the second once it is far finer than coarsening's own. */
 static const double NEAR_SHARE = 0.2;
 static const double FAR_SHARE = 0.8;
-static const double LEEWAY = 1.15;
 
 double hsbmi_entropy_of(const hsbm_partition *fit)
 {
@@ -37,9 +36,9 @@ double hsbmi_entropy_of(const hsbm_partition *fit)
     return fmax(entropy, M_LN2);
 }
 
-double hsbmi_level_price(const hsbm_partition *fit, double natural_entropy)
+double hsbmi_level_price(const hsbm_partition *fit, double far_entropy)
 {
-    double fineness = hsbmi_entropy_of(fit) / (LEEWAY * natural_entropy);
+    double fineness = hsbmi_entropy_of(fit) / far_entropy;
     return pow(fineness, fineness > 1 ? FAR_SHARE : NEAR_SHARE);
 }
 
@@ -58,11 +57,10 @@ static hsbm_status keep(hsbmi_search *search, hsbm_partition *fit, double margin
     }
     int32_t used = hsbmi_rank_blocks(search->problem.layout, fit, ranked);
     search->last_score = fit->score;
-    if (search->natural_entropy > 0) {
-        margin +=
-            search->best->score * (hsbmi_level_price(fit, search->natural_entropy) /
-                                       hsbmi_level_price(search->best, search->natural_entropy) -
-                                   1);
+    if (search->far_entropy > 0) {
+        margin += search->best->score * (hsbmi_level_price(fit, search->far_entropy) /
+                                             hsbmi_level_price(search->best, search->far_entropy) -
+                                         1);
     }
     if (search->best && !(fit->score > search->best->score + margin + search->head_start)) {
         hsbm_partition_free(fit);

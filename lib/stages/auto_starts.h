@@ -29,9 +29,9 @@ typedef struct {
     hsbmi_problem problem;
     bool given; /* the stage's parameters are the caller's */
     double last_score;
-    double spent;           /* on moves, in pins times blocks */
-    double head_start;      /* that the best fit has over later ones */
-    double natural_entropy; /* while above 0, a fit pays the price of its level */
+    double spent;       /* on moves, in pins times blocks */
+    double head_start;  /* that the best fit has over later ones */
+    double far_entropy; /* while above 0, a fit pays the price of its level */
     hsbm_partition *best;
     hsbmi_block_size *ranked; /* the best fit's blocks */
     int32_t used;             /* those of them that aren't empty */
@@ -63,8 +63,8 @@ bool hsbmi_search_has_urn(const hsbmi_search *search);
 double hsbmi_entropy_of(const hsbm_partition *fit);
 
 /* Where the model is only roughly true, fits of different k are compared by their score over this.
- * `natural_entropy` is that of coarsening's own level. */
-double hsbmi_level_price(const hsbm_partition *fit, double natural_entropy);
+ * It rises faster past `far_entropy`. */
+double hsbmi_level_price(const hsbm_partition *fit, double far_entropy);
 
 /* The spectrum showed the blocks, and the model explains them: other starts would find the same. */
 bool hsbmi_search_is_sure(const hsbmi_search *search);

@@ -31,6 +31,7 @@ START_TEST(the_two_descriptions_agree)
     ck_assert_double_eq(hsbm_params_weight(params, 3), 0.125);
     ck_assert_int_eq(hsbm_params_order_count(params), 1);
     ck_assert_int_eq(hsbm_params_degree_corrected(params), 0);
+    ck_assert_int_eq(hsbm_params_urn(params), 0);
     finish();
 }
 END_TEST

@@ -144,6 +144,7 @@ START_TEST(getters_and_frees_accept_null)
                              hsbm_params_order_count(NULL),
                              hsbm_params_order_at(NULL, 0),
                              hsbm_params_degree_corrected(NULL),
+                             hsbm_params_urn(NULL),
                              hsbm_partition_vertex_count(NULL),
                              hsbm_partition_k(NULL),
                              hsbm_partition_has_posterior(NULL),

@@ -215,6 +215,36 @@ START_TEST(an_irregular_hypergraph_survives_every_fault)
 }
 END_TEST
 
+START_TEST(wide_hyperedges_survive_every_fault)
+{
+    enum {
+        SIZE = 16,
+        GROUPS = 4
+    };
+    probe_open();
+    hsbm_builder *builder = NULL;
+    assert_ok(context, hsbm_builder_new(context, GROUPS * SIZE / 2, &builder));
+    for (int edge = 0; edge < 48; edge++) {
+        int32_t pins[SIZE];
+        for (int i = 0; i < SIZE; i++) {
+            pins[i] = (edge + (i % 2) * (1 + edge / GROUPS % 3)) % GROUPS * SIZE / 2 + i / 2;
+        }
+        pins[edge / 12] = pins[SIZE - 1];
+        assert_ok(context, hsbm_builder_add_edge(context, builder, pins, SIZE, 1));
+    }
+    hsbm_hypergraph *graph = NULL;
+    assert_ok(context, hsbm_builder_build(context, builder, &graph));
+    hsbm_builder_free(builder);
+    hsbm_options *options = fixture_options(context, HSBM_RECIPE_AUTO, 1);
+    assert_ok(context, hsbm_options_set_iteration_limit(context, options, 3));
+    PROBE(hsbm_cluster(CONTEXT, NEED(graph), HSBM_FIND_K, NULL, options, NEW(partition)));
+    PROBE(hsbm_cluster(CONTEXT, NEED(graph), 5, NULL, options, NEW(partition)));
+    hsbm_options_free(options);
+    hsbm_hypergraph_free(graph);
+    probe_close();
+}
+END_TEST
+
 START_TEST(very_many_blocks_survive_every_fault)
 {
     probe_open();
@@ -264,14 +294,11 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    const TTest *tests[] = {the_binary_pipeline_survives_every_fault,
-                            the_general_pipeline_survives_every_fault,
-                            the_automatic_pipeline_survives_every_fault,
-                            estimates_and_posteriors_survive_every_fault,
-                            each_way_to_cluster_survives_every_fault,
-                            an_irregular_hypergraph_survives_every_fault,
-                            very_many_blocks_survive_every_fault,
-                            a_callers_matrix_survives_every_fault,
-                            NULL};
+    const TTest *tests[] = {
+        the_binary_pipeline_survives_every_fault,    the_general_pipeline_survives_every_fault,
+        the_automatic_pipeline_survives_every_fault, estimates_and_posteriors_survive_every_fault,
+        each_way_to_cluster_survives_every_fault,    an_irregular_hypergraph_survives_every_fault,
+        wide_hyperedges_survive_every_fault,         very_many_blocks_survive_every_fault,
+        a_callers_matrix_survives_every_fault,       NULL};
     return fixture_suite("inference under faults", tests);
 }
