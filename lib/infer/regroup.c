@@ -127,6 +127,10 @@ hsbm_status hsbmi_score_labels(const hsbmi_problem *problem, const hsbm_partitio
         hsbmi_model_set_blocks(&model, urn.counts, urn.volumes);
         *score += hsbmi_urn_log_prior(&urn) - hsbmi_model_cost(&model);
     }
+    /* Each way to number the blocks gives the same partition. */
+    for (int32_t t = 0, used = 0; t < fit->k && status == HSBM_OK; t++) {
+        *score += urn.counts[t] > 0 ? log(++used) : 0;
+    }
     hsbmi_arena_free(&arena);
     return status;
 }

@@ -7,6 +7,7 @@
 #include "core/context.h"
 #include "data/partition.h"
 #include "infer/coarsen.h"
+#include "infer/level_price.h"
 #include "infer/messages.h"
 #include "infer/order_weights.h"
 #include "stages/auto_starts.h"

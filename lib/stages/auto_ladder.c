@@ -8,6 +8,7 @@
 #include "data/partition.h"
 #include "infer/coarsen.h"
 #include "infer/fit.h"
+#include "infer/level_price.h"
 #include "infer/messages.h"
 #include "infer/order_weights.h"
 #include "infer/regroup.h"
@@ -31,6 +32,7 @@ typedef struct {
     double far_entropy;             /* that of twice as many blocks as coarsening finds */
     hsbm_partition *current, *best; /* each with a reference of its own */
     double merit, best_merit;
+    bool too_short; /* its top is the best level, so there may be more blocks than it can hold */
 } ladder;
 
 static hsbm_status fit_quickly(hsbmi_problem problem, const hsbm_partition *start, int32_t sweeps,
@@ -95,12 +97,17 @@ static hsbm_status start_coarsely(ladder *self)
     return step_to(self, status, start, SWEEPS_UP);
 }
 
-static bool may_halve(const ladder *self)
+static bool has_room(const ladder *self)
 {
     int32_t k = self->current->k;
-    return self->current->score > 0 && k <= HSBMI_MOST_LADDER_BLOCKS &&
-           hsbmi_messages_fit(self->problem.layout, 2 * k) &&
-           (self->k == HSBM_FIND_K ? self->merit > HOPEFUL * self->best_merit : k < self->k);
+    return k <= HSBMI_MOST_LADDER_BLOCKS && hsbmi_messages_fit(self->problem.layout, 2 * k);
+}
+
+static bool may_halve(const ladder *self)
+{
+    return self->current->score > 0 && has_room(self) &&
+           (self->k == HSBM_FIND_K ? self->merit > HOPEFUL * self->best_merit
+                                   : self->current->k < self->k);
 }
 
 static hsbm_status climb(ladder *self)
@@ -132,7 +139,9 @@ static hsbm_status run_ladder(ladder *self)
     if (status == HSBM_OK) {
         status = climb(self);
     }
-    while (status == HSBM_OK && may_descend(self)) {
+    self->too_short = status == HSBM_OK && self->k == HSBM_FIND_K && self->current == self->best &&
+                      !has_room(self);
+    while (status == HSBM_OK && !self->too_short && may_descend(self)) {
         hsbm_partition *start = NULL;
         status = hsbmi_merge_blocks(&self->problem, self->current, self->k, &start);
         status = step_to(self, status, start, SWEEPS_DOWN);
@@ -146,10 +155,16 @@ hsbm_status hsbmi_search_ladder(hsbmi_search *search, int32_t k)
     self.problem.known = NULL;
     int32_t rounds = (int32_t)fmax(search->stage.options->effort - 1, 1);
     hsbm_status status = HSBM_OK;
-    for (int32_t round = 0; status == HSBM_OK && round < rounds; round++) {
+    for (int32_t round = 0; status == HSBM_OK && !self.too_short && round < rounds; round++) {
         self.problem.seed = hsbmi_search_seed(search, round);
         status = run_ladder(&self);
     }
     hsbm_partition_free(self.current);
+    if (self.too_short) {
+        /* Finer levels can't have the urn model, so a fair comparison leaves it out of all. */
+        search->problem.habits.wide = false;
+        hsbm_partition_free(self.best);
+        return status;
+    }
     return hsbmi_search_try(search, status, self.best, 0);
 }

@@ -12,6 +12,7 @@
 #include "infer/degrees.h"
 #include "infer/diffuse.h"
 #include "infer/fit.h"
+#include "infer/level_price.h"
 #include "infer/order_weights.h"
 
 enum {
@@ -21,26 +22,6 @@ enum {
     /* Past this, coarsening on one thread takes many times what the spectrum does. */
     MANY_PINS = 1 << 21
 };
-
-/* The score of real blocks grows in proportion to their entropy. A finer level must gain the first
- * share of that, and the second once it is far finer than coarsening's own. */
-static const double NEAR_SHARE = 0.2;
-static const double FAR_SHARE = 0.8;
-
-double hsbmi_entropy_of(const hsbm_partition *fit)
-{
-    double entropy = 0;
-    for (int32_t t = 0; t < fit->k; t++) {
-        entropy -= hsbm_params_share(fit->params, t) * log(hsbm_params_share(fit->params, t));
-    }
-    return fmax(entropy, M_LN2);
-}
-
-double hsbmi_level_price(const hsbm_partition *fit, double far_entropy)
-{
-    double fineness = hsbmi_entropy_of(fit) / far_entropy;
-    return pow(fineness, fineness > 1 ? FAR_SHARE : NEAR_SHARE);
-}
 
 hsbm_status hsbmi_search_begin(const hsbmi_stage *stage, bool given, hsbmi_search *search)
 {
@@ -57,10 +38,10 @@ static hsbm_status keep(hsbmi_search *search, hsbm_partition *fit, double margin
     }
     int32_t used = hsbmi_rank_blocks(search->problem.layout, fit, ranked);
     search->last_score = fit->score;
-    if (search->far_entropy > 0) {
-        margin += search->best->score * (hsbmi_level_price(fit, search->far_entropy) /
-                                             hsbmi_level_price(search->best, search->far_entropy) -
-                                         1);
+    if (search->best && search->far_entropy > 0) {
+        double rise = hsbmi_level_price(fit, search->far_entropy) /
+                      hsbmi_level_price(search->best, search->far_entropy);
+        margin += (rise - 1) * search->best->score;
     }
     if (search->best && !(fit->score > search->best->score + margin + search->head_start)) {
         hsbm_partition_free(fit);

@@ -53,18 +53,12 @@ hsbm_status hsbmi_search_try(hsbmi_search *search, hsbm_status status, hsbm_part
 
 uint64_t hsbmi_search_seed(const hsbmi_search *search, int32_t round);
 
-/* Searches among fits of the urn model for one of k blocks, or of HSBM_FIND_K, and tries that. */
+/* Searches among fits of the urn model for one of k blocks, or of HSBM_FIND_K, and tries that.
+ * Tries none if there seem to be more blocks than that model has room for. */
 hsbm_status hsbmi_search_ladder(hsbmi_search *search, int32_t k);
 
 /* Whether the urn model has found structure where the spectrum is unlikely to find more. */
 bool hsbmi_search_has_urn(const hsbmi_search *search);
-
-/* Of a fit's shares, and at least that of two equal blocks. */
-double hsbmi_entropy_of(const hsbm_partition *fit);
-
-/* Where the model is only roughly true, fits of different k are compared by their score over this.
- * It rises faster past `far_entropy`. */
-double hsbmi_level_price(const hsbm_partition *fit, double far_entropy);
 
 /* The spectrum showed the blocks, and the model explains them: other starts would find the same. */
 bool hsbmi_search_is_sure(const hsbmi_search *search);

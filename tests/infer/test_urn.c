@@ -226,7 +226,7 @@ static void check_draws(int32_t k, int variant)
     for (int32_t v = 0; v < VERTICES; v++) {
         double chances[MOST_K] = {0};
         expect_chances(&edges, &job, v, chances);
-        worst = fmax(worst, fabs(exp2(drawn[v].log_chance) - chances[drawn[v].label]));
+        worst = fmax(worst, fabs(exp2f(drawn[v].log_chance) - chances[drawn[v].label]));
         for (int32_t t = 0; t < k; t++) {
             worst = fmax(worst, fabs(probabilities[v * k + t] - chances[t]));
             worst_frequency =

@@ -96,6 +96,15 @@ START_TEST(hyperedges_with_several_homes_show_their_blocks)
 }
 END_TEST
 
+START_TEST(more_blocks_than_the_urn_model_holds_are_still_counted)
+{
+    word_model model = {12000, 200, 30, 12, 0.5};
+    trial t = words(model, 1);
+    ck_assert_double_gt(trial_cluster(&t, HSBM_FIND_K), 0.9);
+    trial_free(&t);
+}
+END_TEST
+
 START_TEST(wide_hyperedges_with_one_home_keep_that_model)
 {
     trial t = trial_new((trial_model){1200, 6, .orders = {{40, 8, 0.9, 0.7}}}, 1);
@@ -228,6 +237,7 @@ Suite *test_suite(void)
         "auto on data like the real",
         (const TTest *const[]){
             hyperedges_with_several_homes_show_their_blocks,
+            more_blocks_than_the_urn_model_holds_are_still_counted,
             wide_hyperedges_with_one_home_keep_that_model, a_table_of_categories_shows_its_classes,
             wide_hyperedges_without_blocks_show_none, fitted_urn_parameters_serve_as_given_ones,
             drawn_labels_do_not_depend_on_the_threads, known_labels_name_the_classes_of_a_table,
