@@ -208,7 +208,7 @@ def compare_confidence(runner):
         print_row(case.name, *(f"{cell.mean():.3f}" for cell in cells), area)
 
 
-def compare_known(runner, draws=5):
+def compare_known(runner, draws=20):
     print_header(
         f"A tenth of the labels known: accuracy on the rest, mean of {draws} draws",
         *("input", "hsbm", "label propagation"),
