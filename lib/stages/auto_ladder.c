@@ -23,6 +23,12 @@ enum {
 /* Halving goes on while the merit is above this share of the best, since mergers will add to it. */
 static const double HOPEFUL = 0.85;
 
+/* It also ends unless it raises the score by this factor. */
+static const double LEAST_RISE = 1.03;
+
+/* Levels whose entropies are this close differ only by blocks of a few vertices. */
+static const double SAME_ENTROPY = 0.02;
+
 /* Merging ends when the merit has fallen to this share of the best. */
 static const double HOPELESS = 0.95;
 
@@ -51,6 +57,17 @@ static hsbm_status fit_quickly(hsbmi_problem problem, const hsbm_partition *star
     return status;
 }
 
+static bool beats_best(const ladder *self)
+{
+    if (!self->best) {
+        return true;
+    }
+    bool same = fabs(hsbmi_entropy_of(self->current) - hsbmi_entropy_of(self->best)) < SAME_ENTROPY;
+    int finer = (self->current->k > self->best->k) - (self->current->k < self->best->k);
+    return self->merit >
+           self->best_merit + same * finer * HSBMI_SCORE_SLACK * fabs(self->best_merit);
+}
+
 /* Fits from `start`, which it frees, and makes that the current level. */
 static hsbm_status step_to(ladder *self, hsbm_status status, hsbm_partition *start, int32_t sweeps)
 {
@@ -72,8 +89,7 @@ static hsbm_status step_to(ladder *self, hsbm_status status, hsbm_partition *sta
         }
         self->merit /= self->merit > 0 ? hsbmi_level_price(fit, self->far_entropy) : 1;
     }
-    if ((self->k == HSBM_FIND_K || self->k == fit->k) &&
-        (!self->best || self->merit > self->best_merit)) {
+    if ((self->k == HSBM_FIND_K || self->k == fit->k) && beats_best(self)) {
         hsbm_partition_free(self->best);
         self->best = hsbmi_retain(fit);
         self->best_merit = self->merit;
@@ -113,13 +129,12 @@ static bool may_halve(const ladder *self)
 static hsbm_status climb(ladder *self)
 {
     hsbm_status status = HSBM_OK;
-    for (bool held = true; status == HSBM_OK && held && may_halve(self);) {
-        double before = hsbmi_entropy_of(self->current);
+    for (bool gained = true; status == HSBM_OK && gained && may_halve(self);) {
+        double before = self->current->score;
         hsbm_partition *start = NULL;
         status = hsbmi_halve_blocks(&self->problem, self->current, &start);
         status = step_to(self, status, start, SWEEPS_UP);
-        /* Most halves have melted together again if this fails. */
-        held = self->k != HSBM_FIND_K || hsbmi_entropy_of(self->current) > before + M_LN2 / 2;
+        gained = self->k != HSBM_FIND_K || self->current->score > LEAST_RISE * before;
     }
     return status;
 }
