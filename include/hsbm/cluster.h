@@ -32,7 +32,8 @@ HSBM_API hsbm_status hsbm_coarsen(hsbm_context *context, const hsbm_hypergraph *
 
 /* The objective by which starts, models and k are compared: the log-evidence, in nats, that the
  * model fitted from `partition` gains over having no blocks, less a cost for its parameters. Above
- * 0, the blocks explain the hypergraph better than chance. It costs one correction. */
+ * 0, the blocks explain the hypergraph better than chance. It costs one correction. On data far
+ * from the model, the k that is found may score below a larger one that gains too little. */
 HSBM_API hsbm_status hsbm_score(hsbm_context *context, const hsbm_hypergraph *graph,
                                 const hsbm_partition *partition, const hsbm_options *options,
                                 double *score);

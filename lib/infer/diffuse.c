@@ -31,8 +31,10 @@ static void fill_walk(hsbm_matrix *walk)
         float say = powf((float)(group->size - 1), 0.25F);
         walk->terms[g].pair = say / (float)(group->size - 1);
         const int32_t *pins = hsbmi_group_pins(layout, group, 0);
-        for (int64_t pin = 0; pin < group->edge_count * group->size; pin++) {
-            walk->left[pins[pin]] += say * layout->weights[group->first_edge + pin / group->size];
+        for (int64_t e = 0; e < group->edge_count; e++, pins += group->size) {
+            for (int32_t j = 0; j < group->size; j++) {
+                walk->left[pins[j]] += say * layout->weights[group->first_edge + e];
+            }
         }
     }
     for (int32_t v = 0; v < layout->vertex_count; v++) {

@@ -25,13 +25,9 @@ hsbm_status hsbm_coarsen(hsbm_context *context, const hsbm_hypergraph *graph, in
     if (status == HSBM_OK) {
         status = hsbmi_clustering_make(context, layout, k, stage.options->seed, &clustering);
     }
-    if (status == HSBM_OK && k != HSBM_FIND_K) {
-        status = hsbmi_clustering_merge(&clustering, k);
-    }
     if (status == HSBM_OK) {
         int32_t found = clustering.graph.node_count > 0 ? clustering.graph.node_count : 1;
-        status = hsbm_partition_new(context, k == HSBM_FIND_K ? found : k, clustering.labels,
-                                    layout->vertex_count, &made);
+        status = hsbmi_clustering_start(&clustering, k == HSBM_FIND_K ? found : k, &made);
     }
     hsbmi_clustering_free(&clustering);
     return hsbmi_deliver(&stage, status, made, false, partition);
