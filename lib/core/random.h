@@ -3,6 +3,7 @@
 #define HSBMI_CORE_RANDOM_H
 
 #include <stdint.h>
+#include <string.h>
 
 #define R123_USE_SSE 0
 #define R123_ASSERT(condition) ((void)0)
@@ -49,6 +50,15 @@ static inline uint32_t hsbmi_random_word(hsbmi_random *random)
         random->left = 4;
     }
     return random->drawn.v[--random->left];
+}
+
+/* Writes four words for each of `count` draws, which can overlap as single words can't. */
+static inline void hsbmi_random_fill(hsbmi_random *random, uint32_t *words, int64_t count)
+{
+    for (int64_t i = 0; i < count; i++, random->counter.v[0]++) {
+        philox4x32_ctr_t drawn = philox4x32(random->counter, random->key);
+        memcpy(words + 4 * i, drawn.v, sizeof drawn.v);
+    }
 }
 
 /* Uniform in (0, 1). */

@@ -30,6 +30,11 @@ INLINE floats splat(float value)
     return (floats){value, value, value, value, value, value, value, value};
 }
 
+INLINE ints lane_numbers(int32_t first)
+{
+    return (ints){0, 1, 2, 3, 4, 5, 6, 7} + first;
+}
+
 INLINE floats load(const float *from)
 {
     floats value;
@@ -148,6 +153,15 @@ INLINE floats group_max(floats v, int32_t lanes)
     v = larger(v, swap_neighbours(v));
     v = lanes > 2 ? larger(v, swap_pairs(v)) : v;
     return lanes > 4 ? larger(v, swap_halves(v)) : v;
+}
+
+/* Each lane gets the sum of the lanes up to it. */
+INLINE floats running_sum(floats v)
+{
+    floats zero = splat(0);
+    v += __builtin_shufflevector(v, zero, 8, 0, 8, 2, 8, 4, 8, 6);
+    v += __builtin_shufflevector(v, zero, 8, 8, 1, 1, 8, 8, 5, 5);
+    return v + __builtin_shufflevector(v, zero, 8, 8, 8, 8, 3, 3, 3, 3);
 }
 
 /* Eight entries of a row times a matrix. Two sums hide the latency of each other's additions. */

@@ -26,6 +26,11 @@ struct hsbm_partition {
 hsbm_status hsbmi_partition_alloc(hsbm_context *context, int32_t vertex_count, int32_t k,
                                   hsbm_partition **partition);
 
+/* Changes a result's k, and its params' k and shares, which go in proportion to `sizes`. The labels
+ * and the posterior are the caller's to change. */
+hsbm_status hsbmi_partition_set_blocks(hsbm_context *context, hsbm_partition *partition,
+                                       const double *sizes, int32_t k);
+
 /* Numbers the blocks from `first_free` on by falling size, ties by their lowest vertex, in the
  * labels, the posterior and the params' shares. Blocks below `first_free` keep their numbers. */
 hsbm_status hsbmi_partition_number_by_size(hsbm_context *context, hsbm_partition *partition,

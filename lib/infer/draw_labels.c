@@ -1,6 +1,7 @@
 #include "infer/draw_labels.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "core/context.h"
 #include "data/partition.h"
@@ -12,28 +13,41 @@ enum {
     /* A rough start would melt away before the concentrations had fallen to suit it. */
     GREEDY_SWEEPS = 2,
     SWEEPS_A_CHECK = 4,
+    REDRAWS = 6,
     /* The vertices of a batch are drawn at once, each as if the others had stayed. */
     LEAST_BATCHES = 128,
     LONGEST_BATCH = 1 << 12,
-    TASK_VERTICES = 1 << 8,
     REPORT_PINS = 1 << 16
 };
 
 static const double TOLERANCE = 0.004;
+
+/* The means have settled when a sweep moves this much of a vertex's probability. */
+static const double STILL = 0.01;
 
 typedef struct {
     const hsbmi_problem *problem;
     hsbmi_urn urn;
     hsbmi_draw_job job;
     int32_t *labels;
+    double *refreshed_volumes;
+    int32_t sweeps;
+    double log_chance, motion; /* of the last sweep: its draws, and its means a vertex */
 } sampler;
 
-static void load_block(sampler *self, int32_t t)
+static void load_blocks(sampler *self)
 {
     const hsbmi_urn *urn = &self->urn;
-    double share = urn->model->shares[t] * hsbmi_model_population(urn->model);
-    self->job.counts[t] = (float)(self->problem->learning ? urn->counts[t] : share);
-    self->job.volumes[t] = (float)urn->volumes[t];
+    for (int32_t t = 0; t < urn->model->k; t++) {
+        double share = urn->model->shares[t] * hsbmi_model_population(urn->model);
+        self->job.counts[t] = (float)(self->problem->learning ? urn->counts[t] : share);
+        self->job.volumes[t] = (float)urn->volumes[t];
+        /* What a block has gained since the last refresh counts as copies. Otherwise a small one
+         * would keep its low field while it swallowed the rest. */
+        double old_share = fmin(self->refreshed_volumes[t] / fmax(urn->volumes[t], 1e-30), 1);
+        double fresh = (1 - urn->fields[t]) * (urn->volumes[t] > 0 ? old_share : 1);
+        self->job.fields[t] = (float)((1 - fresh) / M_LN2);
+    }
 }
 
 static hsbm_status refresh(sampler *self, bool learning)
@@ -41,8 +55,7 @@ static hsbm_status refresh(sampler *self, bool learning)
     hsbmi_urn *urn = &self->urn;
     hsbm_status status = hsbmi_urn_refresh(self->problem->context, urn, learning);
     for (int32_t t = 0; t < urn->model->k; t++) {
-        load_block(self, t);
-        self->job.fields[t] = (float)(urn->fields[t] / M_LN2);
+        self->refreshed_volumes[t] = urn->volumes[t];
     }
     for (int32_t g = 0; g < urn->model->layout->group_count; g++) {
         self->job.gains[g] = urn->model->rates[g].used ? (float)(1 / urn->concentrations[g]) : 0;
@@ -50,52 +63,62 @@ static hsbm_status refresh(sampler *self, bool learning)
     return status;
 }
 
-static void count_vertex(sampler *self, int32_t v, int32_t change)
+static void move_vertex(sampler *self, hsbmi_move move)
 {
     hsbmi_urn *urn = &self->urn;
     const hsbmi_incidence *incidence = &self->job.incidence;
-    int32_t label = self->labels[v];
-    if (label == HSBM_UNASSIGNED) {
-        return;
+    bool assigned = self->labels[move.vertex] != HSBM_UNASSIGNED;
+    int32_t old = assigned ? self->labels[move.vertex] : 0;
+    const hsbmi_edge_ref *end = incidence->edges + incidence->offsets[move.vertex + 1];
+    for (const hsbmi_edge_ref *edge = incidence->edges + incidence->offsets[move.vertex];
+         edge < end; edge++) {
+        float *members = urn->members + hsbmi_edge_number(urn->model->layout, *edge) * urn->span;
+        members[old] -= (float)assigned;
+        members[move.label]++;
     }
-    for (int64_t at = incidence->offsets[v]; at < incidence->offsets[v + 1]; at++) {
-        int64_t edge = hsbmi_edge_number(urn->model->layout, incidence->edges[at]);
-        urn->members[edge * urn->span + label] += (float)change;
-    }
-    urn->counts[label] += change;
-    urn->volumes[label] += change * (double)urn->weighting->degrees[v];
-    load_block(self, label);
+    double degree = urn->weighting->degrees[move.vertex];
+    urn->counts[old] -= assigned;
+    urn->volumes[old] -= assigned * degree;
+    urn->counts[move.label]++;
+    urn->volumes[move.label] += degree;
+    self->labels[move.vertex] = move.label;
 }
 
-/* Gives the log of the chance of drawing the labels that it drew. */
-static hsbm_status sweep(sampler *self, int32_t number, double *log_chance)
+static void draw_batch(sampler *self, int32_t count)
 {
-    hsbm_context *context = self->problem->context;
+    hsbmi_draw_job *job = &self->job;
+    load_blocks(self);
+    hsbmi_parallel(self->problem->context, count, HSBMI_DRAW_TASK, HSBMI_KERNEL(hsbmi_draw), job);
+    for (int64_t task = 0; task < hsbmi_task_count(count, HSBMI_DRAW_TASK); task++) {
+        const hsbmi_drawn *drawn = &job->drawn[task];
+        self->log_chance += M_LN2 * drawn->log_chance;
+        self->motion += drawn->motion / hsbmi_model_population(self->urn.model);
+        for (int32_t i = 0; i < drawn->move_count; i++) {
+            move_vertex(self, drawn->moves[i]);
+        }
+    }
+}
+
+static hsbm_status sweep(sampler *self)
+{
     hsbmi_draw_job *job = &self->job;
     int32_t n = self->problem->layout->vertex_count;
     int32_t batch = self->problem->layout->active_count / LEAST_BATCHES + 1;
     batch = batch < LONGEST_BATCH ? batch : LONGEST_BATCH;
-    job->sweep = number;
-    job->greedy = number < GREEDY_SWEEPS;
+    job->sweep = self->sweeps++;
+    job->greedy = job->sweep < GREEDY_SWEEPS;
     /* Later sweeps count for more, so that the start is forgotten. */
-    job->novelty = job->greedy ? 1 : 2.0F / (float)(number - GREEDY_SWEEPS + 2);
-    *log_chance = 0;
+    job->novelty = job->greedy ? 1 : 2.0F / (float)(job->sweep - GREEDY_SWEEPS + 2);
+    self->log_chance = self->motion = 0;
     hsbm_status status = HSBM_OK;
     for (job->first = 0; job->first < n && status == HSBM_OK;) {
         int32_t count = n - job->first < batch ? n - job->first : batch;
-        hsbmi_parallel(context, count, TASK_VERTICES, HSBMI_KERNEL(hsbmi_draw), job);
-        for (int32_t i = 0, v = job->first; i < count; i++, v++) {
-            *log_chance += M_LN2 * job->drawn[i].log_chance;
-            if (job->drawn[i].label != self->labels[v]) {
-                count_vertex(self, v, -1);
-                self->labels[v] = job->drawn[i].label;
-                count_vertex(self, v, 1);
-            }
-        }
+        draw_batch(self, count);
         const int64_t *pins = job->incidence.offsets + job->first;
         job->first += count;
         if (job->first == n || pins[0] / REPORT_PINS != pins[count] / REPORT_PINS) {
-            status = hsbmi_progress(context, "drawing labels", 1 - 8.0 / (8 + number));
+            status = hsbmi_progress(self->problem->context, "drawing labels",
+                                    1 - 8.0 / (8 + job->sweep));
         }
     }
     return status;
@@ -117,26 +140,53 @@ static double log_prior(const sampler *self)
 
 /* The score is the drawn labels' joint probability over the chance of drawing them. The mean of
  * that ratio is the evidence, so its logarithm errs on the low side. */
+static hsbm_status climb(sampler *self, int32_t limit, hsbm_partition *partition)
+{
+    const hsbmi_problem *problem = self->problem;
+    hsbm_status status = refresh(self, false);
+    partition->score = -INFINITY;
+    partition->converged = false;
+    while (status == HSBM_OK && !partition->converged && self->sweeps < limit) {
+        status = sweep(self);
+        if (status == HSBM_OK) {
+            status = refresh(self, problem->learning);
+        }
+        if (status == HSBM_OK && (self->sweeps == limit || self->sweeps % SWEEPS_A_CHECK == 0)) {
+            double before = partition->score;
+            status = hsbmi_urn_likelihood(problem->context, &self->urn, &partition->score);
+            partition->score += log_prior(self) - self->log_chance;
+            partition->converged = self->sweeps > SWEEPS_A_CHECK &&
+                                   partition->score < before + TOLERANCE * fabs(before) + 0.5;
+        }
+    }
+    return status;
+}
+
+/* Full weights are applied to a finished fit, which has its score and needs only new means. */
+static hsbm_status redraw(sampler *self, int32_t limit, hsbm_partition *partition)
+{
+    partition->score = 0;
+    self->sweeps = GREEDY_SWEEPS;
+    limit = self->sweeps + (limit < REDRAWS ? limit : REDRAWS);
+    hsbm_status status = refresh(self, false);
+    while (status == HSBM_OK && self->sweeps < limit) {
+        status = sweep(self);
+    }
+    return status;
+}
+
+/* Vertices with few hyperedges go on changing after the score has stopped. Their likeliest blocks
+ * are plain by then, but a summary of the posterior needs its probabilities too. */
 static hsbm_status run_sweeps(sampler *self, hsbm_partition *partition)
 {
     const hsbmi_problem *problem = self->problem;
     int32_t limit = problem->sweep_limit > 0 ? problem->sweep_limit : DEFAULT_SWEEP_LIMIT;
-    hsbm_status status = refresh(self, false);
-    partition->score = -INFINITY;
-    partition->converged = false;
-    for (int32_t done = 0; status == HSBM_OK && !partition->converged && done < limit;) {
-        double log_chance = 0;
-        status = sweep(self, done++, &log_chance);
-        if (status == HSBM_OK) {
-            status = refresh(self, problem->learning);
-        }
-        if (status == HSBM_OK && (done == limit || done % SWEEPS_A_CHECK == 0)) {
-            double before = partition->score;
-            status = hsbmi_urn_likelihood(problem->context, &self->urn, &partition->score);
-            partition->score += log_prior(self) - log_chance;
-            partition->converged =
-                done > SWEEPS_A_CHECK && partition->score < before + TOLERANCE * fabs(before) + 0.5;
-        }
+    hsbm_status status = (problem->reweighing ? redraw : climb)(self, limit, partition);
+    bool final = self->urn.weighting->degrees == problem->layout->full.degrees;
+    bool summarised = problem->finding_k && final &&
+                      (problem->reweighing || partition->score > problem->score_to_beat);
+    while (status == HSBM_OK && summarised && self->motion > STILL && self->sweeps < limit) {
+        status = sweep(self);
     }
     return status;
 }
@@ -150,21 +200,30 @@ hsbm_status hsbmi_draw_labels(const hsbmi_problem *problem, hsbmi_model *model,
     sampler self = {problem, hsbmi_urn_make(&arena, model, weighting, partition->labels),
                     .labels = partition->labels};
     hsbmi_draw_job *job = &self.job;
-    *job = (hsbmi_draw_job){&self.urn, hsbmi_incidence_make(&arena, layout), partition->labels,
-                            problem->known ? problem->known->labels : NULL, .seed = problem->seed};
+    *job = (hsbmi_draw_job){&self.urn,
+                            hsbmi_incidence_make(&arena, layout),
+                            partition->labels,
+                            problem->known ? problem->known->labels : NULL,
+                            .seed = problem->seed,
+                            .k = model->k};
     job->counts = hsbmi_take_zeroed(&arena, self.urn.span, sizeof(float));
     job->volumes = hsbmi_take_zeroed(&arena, self.urn.span, sizeof(float));
     job->fields = hsbmi_take_zeroed(&arena, self.urn.span, sizeof(float));
+    self.refreshed_volumes = hsbmi_take(&arena, model->k, sizeof(double));
     job->gains = hsbmi_take(&arena, layout->group_count, sizeof(float));
-    job->drawn = hsbmi_take(&arena, LONGEST_BATCH, sizeof *job->drawn);
+    job->drawn = hsbmi_take(&arena, LONGEST_BATCH / HSBMI_DRAW_TASK, sizeof *job->drawn);
     /* Workers' shares lie apart, or prefetching would pull in each other's lines. */
-    job->scratch_size = self.urn.span + 1024;
+    job->scratch_size = (int64_t)self.urn.span * (HSBMI_DRAW_TILE + HSBMI_DRAW_SPARE_ROWS) + 1024;
     job->scratch = hsbmi_take(&arena, job->scratch_size * context->threads, sizeof(float));
     partition->stored = model->k;
-    job->probabilities = partition->probabilities =
-        hsbmi_alloc_zeroed(context, layout->vertex_count, model->k * sizeof(float));
+    job->means = partition->probabilities =
+        hsbmi_alloc_zeroed(context, layout->vertex_count, self.urn.span * sizeof(float));
     hsbm_status status = arena.failed || !partition->probabilities ? hsbmi_fail_memory(context)
                                                                    : run_sweeps(&self, partition);
+    for (int64_t v = 0; v < layout->vertex_count && status == HSBM_OK; v++) {
+        memmove(partition->probabilities + v * model->k, job->means + v * self.urn.span,
+                (size_t)model->k * sizeof(float));
+    }
     if (status == HSBM_OK) {
         hsbmi_posterior_label(problem, model->shares, partition);
     }

@@ -6,7 +6,6 @@
 #include "core/context.h"
 #include "data/params.h"
 #include "infer/degrees.h"
-#include "infer/diffuse.h"
 #include "infer/draw_labels.h"
 #include "infer/first_guess.h"
 #include "infer/local_moves.h"
@@ -194,8 +193,7 @@ hsbm_status hsbmi_fit_urn(const hsbmi_problem *problem, const int32_t *start, hs
     return fit_model(problem, &try, fit);
 }
 
-/* The mean purity of the pins whose hyperedges have a home. */
-static double mean_purity(const hsbm_params *params)
+double hsbmi_mean_purity(const hsbm_params *params)
 {
     double planted = 1e-30;
     double pure = 1e-30;
@@ -210,7 +208,7 @@ static double mean_purity(const hsbm_params *params)
 bool hsbmi_fit_is_modelled(const hsbmi_problem *problem, const hsbm_partition *fit)
 {
     return problem->habits.tree_like ||
-           (!problem->habits.clustered && mean_purity(fit->params) > 0.97);
+           (!problem->habits.clustered && hsbmi_mean_purity(fit->params) > 0.97);
 }
 
 bool hsbmi_has_equal_blocks(const hsbm_params *params, int32_t vertex_count)
@@ -231,7 +229,7 @@ static hsbmi_model_kind kind_of(const hsbmi_problem *problem)
     if (params->urn && hsbmi_messages_fit(problem->layout, params->k)) {
         return HSBMI_MODEL_URN;
     }
-    if (mean_purity(params) < 1) {
+    if (hsbmi_mean_purity(params) < 1) {
         return HSBMI_MODEL_MIXED;
     }
     return params->degree_corrected || !hsbmi_messages_fit(problem->layout, params->k)
@@ -261,7 +259,7 @@ static hsbm_status choose_home_model(const hsbmi_problem *problem, const int32_t
         try.kind = HSBMI_MODEL_MIXED;
         status = try_model(problem, &try, best);
     } else if (try.kind == HSBMI_MODEL_MIXED && !problem->habits.clustered &&
-               mean_purity((*best)->params) > 0.8) {
+               hsbmi_mean_purity((*best)->params) > 0.8) {
         /* Purity creeps towards 1 too slowly to wait for. */
         try.kind = HSBMI_MODEL_PURE;
         status = try_model(problem, &try, best);
@@ -275,7 +273,7 @@ static hsbm_status choose_home_model(const hsbmi_problem *problem, const int32_t
     }
     if (hsbmi_has_equal_blocks((*best)->params, layout->active_count)) {
         /* With equal blocks the two pure models are one. */
-        (*best)->params->degree_corrected = mean_purity((*best)->params) < 1;
+        (*best)->params->degree_corrected = hsbmi_mean_purity((*best)->params) < 1;
         return HSBM_OK;
     }
     try = (attempt){HSBMI_MODEL_PAPER, &layout->distinct, .start = (*best)->labels};
@@ -321,12 +319,12 @@ hsbm_status hsbmi_fit(const hsbmi_problem *problem, const int32_t *start, hsbm_p
     return HSBM_OK;
 }
 
-/* Lets heavy hyperedges count in full, with the fit's parameters and score. */
-static hsbm_status apply_full_weights(const hsbmi_problem *problem, hsbm_partition **fit)
+hsbm_status hsbmi_fit_full_weights(const hsbmi_problem *problem, hsbm_partition **fit)
 {
     hsbmi_problem fixed = *problem;
     fixed.selected = (*fit)->params;
     fixed.learning = false;
+    fixed.reweighing = true;
     attempt try = {kind_of(&fixed), &problem->layout->full, (*fit)->labels,
                    .hard = (*fit)->blocks != NULL};
     hsbm_partition *full = NULL;
@@ -339,26 +337,6 @@ static hsbm_status apply_full_weights(const hsbmi_problem *problem, hsbm_partiti
         full->converged = full->converged && (*fit)->converged;
         hsbm_partition_free(*fit);
         *fit = full;
-    }
-    return status;
-}
-
-hsbm_status hsbmi_fit_finish(const hsbmi_problem *problem, hsbm_partition **fit)
-{
-    const hsbmi_layout *layout = problem->layout;
-    hsbm_status status = HSBM_OK;
-    if (layout->full.degrees != layout->distinct.degrees && (*fit)->k > 1) {
-        status = apply_full_weights(problem, fit);
-    }
-    /* Short loops make a fit too sure of itself, and walks from the known labels err elsewhere. */
-    if (status == HSBM_OK && problem->known && problem->known->k == (*fit)->k &&
-        problem->learning && !(*fit)->blocks && !problem->habits.tree_like &&
-        !(*fit)->params->urn) {
-        status = hsbmi_pool_with_walks(problem, *fit);
-    }
-    if (status == HSBM_OK) {
-        (*fit)->structure_found = (*fit)->score > 0;
-        status = hsbmi_posterior_finish(problem, *fit);
     }
     return status;
 }

@@ -11,9 +11,12 @@ hsbm_status hsbmi_fit(const hsbmi_problem *problem, const int32_t *start, hsbm_p
 /* The same under the urn model alone. */
 hsbm_status hsbmi_fit_urn(const hsbmi_problem *problem, const int32_t *start, hsbm_partition **fit);
 
-/* Makes the chosen fit a result, which may replace it: with the hyperedges' full weights, and k
- * blocks that aren't empty. */
-hsbm_status hsbmi_fit_finish(const hsbmi_problem *problem, hsbm_partition **fit);
+/* May replace the fit by one in which heavy hyperedges count in full, with the same parameters and
+ * score. */
+hsbm_status hsbmi_fit_full_weights(const hsbmi_problem *problem, hsbm_partition **fit);
+
+/* The mean purity of the pins whose hyperedges have a home. */
+double hsbmi_mean_purity(const hsbm_params *params);
 
 /* Whether the shares differ no more than chance has them, over this many vertices. */
 bool hsbmi_has_equal_blocks(const hsbm_params *params, int32_t vertex_count);

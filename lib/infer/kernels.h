@@ -86,9 +86,22 @@ typedef struct {
 } hsbmi_remix_job;
 HSBMI_DECLARE_KERNEL(hsbmi_remix_runs);
 
+enum {
+    HSBMI_DRAW_TILE = HSBMI_LANES,
+    HSBMI_DRAW_SPARE_ROWS = 5,
+    HSBMI_DRAW_TASK = 1 << 7
+};
+
 typedef struct {
-    int32_t label;
-    float log_chance; /* base 2 */
+    int32_t vertex, label;
+} hsbmi_move;
+
+/* What a task of at most HSBMI_DRAW_TASK vertices drew. */
+typedef struct {
+    double log_chance; /* base 2 */
+    double motion;     /* the probability that its means moved */
+    int32_t move_count;
+    hsbmi_move moves[HSBMI_DRAW_TASK];
 } hsbmi_drawn;
 
 /* Draws a label for vertex `first` + i under the urn model. Its rows have the urn's span. */
@@ -100,14 +113,41 @@ typedef struct {
     float *fields;                 /* the same, in base 2 */
     float *gains;                  /* by group: 1 over the concentration */
     uint64_t seed;
-    int32_t sweep, first;
-    bool greedy;          /* it takes the likeliest label instead */
-    float novelty;        /* the share of each probability that this sweep replaces */
-    float *probabilities; /* k a vertex */
-    hsbmi_drawn *drawn;
+    int32_t k, sweep, first;
+    bool greedy;        /* it takes the likeliest label instead */
+    float novelty;      /* the share of each mean that this sweep replaces */
+    float *means;       /* a row a vertex: its probabilities over the sweeps */
+    hsbmi_drawn *drawn; /* by task */
     float *scratch;
-    int64_t scratch_size; /* a worker's */
+    int64_t scratch_size; /* a worker's: a tile of rows, and the spare ones */
 } hsbmi_draw_job;
 HSBMI_DECLARE_KERNEL(hsbmi_draw);
+
+/* What hyperedges say of their concentration. */
+typedef struct {
+    double seen, expected; /* members that were drawn afresh, after the first */
+    double square;         /* of each hyperedge's difference between the two */
+} hsbmi_fresh_tally;
+
+/* Tallies hyperedge `first` + i, by its weight. */
+typedef struct {
+    const hsbmi_urn *urn;
+    const float *volumes;       /* the model's, as a row */
+    float *copies;              /* a row a task: the members that copied another's block */
+    hsbmi_fresh_tally *tallies; /* by task */
+    float concentration;
+    int64_t first;
+} hsbmi_copies_job;
+HSBMI_DECLARE_KERNEL(hsbmi_tally_copies);
+
+/* Gives vertices[i] the label with the most worth under its probabilities. */
+typedef struct {
+    const float *probabilities; /* k a vertex */
+    int32_t k;
+    const float *worths; /* for each block, whole vectors of what each label is worth to it */
+    const int32_t *vertices;
+    int32_t *chosen;
+} hsbmi_choose_job;
+HSBMI_DECLARE_KERNEL(hsbmi_choose);
 
 #endif

@@ -212,8 +212,7 @@ static void hear_edges(mover *self, int32_t v)
         terms others = weigh_homes(self, edge.group, homes, group->size - 1);
         double purity = 1 - others.stray;
         double common = others.background + others.stray * others.planted;
-        double weight =
-            hsbmi_capped_weight(self->layout, self->weighting, group->first_edge + edge.index);
+        double weight = hsbmi_cap(self->weighting, edge.weight);
         for (int32_t i = 0; i < room_of(group); i++) {
             double lift = purity * others.listed[i] / self->model->volumes[homes[i].block];
             if (lift > 1e-4 * common) {

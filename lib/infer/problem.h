@@ -13,7 +13,10 @@ typedef struct {
     int32_t sweep_limit; /* 0 for the default */
     uint64_t seed;
     hsbmi_habits habits;
-    bool paper_only; /* the start relies on degrees, which only the paper's model heeds */
+    bool paper_only;      /* the start relies on degrees, which only the paper's model heeds */
+    bool reweighing;      /* the start is a finished fit, which is to get the full weights */
+    bool finding_k;       /* the blocks have no fixed identity, and the result may drop some */
+    double score_to_beat; /* a fit that falls short of it won't be used */
 } hsbmi_problem;
 
 #endif

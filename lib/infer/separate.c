@@ -74,23 +74,6 @@ static void copy_likeliest(const hsbm_partition *result, int64_t v, int32_t *blo
     }
 }
 
-static hsbm_status copy_params_for(hsbm_context *context, const hsbm_params *old,
-                                   const double *sizes, int32_t k, hsbm_params **params)
-{
-    hsbm_status status = hsbm_params_new(context, k, params);
-    if (status == HSBM_OK) {
-        (*params)->degree_corrected = true;
-        (*params)->urn = old->urn;
-        status = hsbm_params_set_shares(context, *params, sizes, k);
-    }
-    for (int32_t i = 0; i < old->order_count && status == HSBM_OK; i++) {
-        hsbmi_order one = old->orders[i];
-        status = hsbm_params_set_order_by_degree(context, *params, one.order, one.degree,
-                                                 one.fidelity, one.purity);
-    }
-    return status;
-}
-
 static hsbm_status move_components(hsbmi_arena *arena, const components *found, int32_t k,
                                    hsbm_partition *result)
 {
@@ -122,12 +105,8 @@ static hsbm_status move_components(hsbmi_arena *arena, const components *found, 
     result->blocks = blocks;
     result->probabilities = chances;
     result->stored = STORED;
-    result->k = k;
-    hsbm_params *old = result->params;
-    result->params = NULL;
-    hsbm_status status = copy_params_for(arena->context, old, sizes, k, &result->params);
-    hsbm_params_free(old);
-    return status;
+    result->params->degree_corrected = true;
+    return hsbmi_partition_set_blocks(arena->context, result, sizes, k);
 }
 
 hsbm_status hsbmi_separate_components(const hsbmi_problem *problem, hsbm_partition *result)

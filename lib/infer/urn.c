@@ -5,12 +5,16 @@
 #include <hsbm/partition.h>
 
 #include "core/context.h"
-#include "core/variant.h"
+#include "infer/kernels.h"
 
 enum {
     /* The terms that a sample of hyperedges may cost when mergers are compared. */
     MERGING_TERMS = 1 << 19,
-    REPORT_EDGES = 1 << 12
+    REPORT_EDGES = 1 << 12,
+    TASK_EDGES = 1 << 9,
+    MOST_TASKS = 64,
+    ROUND_EDGES = MOST_TASKS * TASK_EDGES,
+    FEW_FACTORS = 12
 };
 
 static const double LEAST_CONCENTRATION = 0.02;
@@ -56,6 +60,7 @@ hsbmi_urn hsbmi_urn_make(hsbmi_arena *arena, hsbmi_model *model, const hsbmi_wei
     made.volumes = hsbmi_take_zeroed(arena, model->k, sizeof(double));
     made.fields = hsbmi_take_zeroed(arena, model->k, sizeof(double));
     made.concentrations = hsbmi_take(arena, layout->group_count, sizeof(double));
+    made.scratch = hsbmi_take_zeroed(arena, 1 + MOST_TASKS, made.span * sizeof(float));
     if (arena->failed) {
         return made;
     }
@@ -69,44 +74,8 @@ hsbmi_urn hsbmi_urn_make(hsbmi_arena *arena, hsbmi_model *model, const hsbmi_wei
     return made;
 }
 
-/* How many of `draws` members are expected to have been drawn afresh, and not as a copy of an
- * earlier one: the sum of prior / (prior + i) over i below `draws`. */
-static double fresh_draws(double prior, double draws)
-{
-    if (draws <= 2) {
-        return draws <= 1 ? draws : 1 + prior / (prior + 1);
-    }
-    return 1 + prior / (prior + 1) + prior * log1p((draws - 2) / (prior + 1.5));
-}
-
-/* What the hyperedges of a pool say of their concentration. */
-typedef struct {
-    double seen, expected; /* fresh draws */
-    double square;         /* of each hyperedge's difference between the two */
-} draw_tally;
-
-static void tally_edge(hsbmi_urn *urn, int64_t edge, double concentration, draw_tally *tally)
-{
-    const hsbmi_model *model = urn->model;
-    const float *row = urn->members + edge * urn->span;
-    double weight = hsbmi_capped_weight(model->layout, urn->weighting, edge);
-    double size = 0;
-    double seen = 0;
-    for (int32_t t = 0; t < model->k; t++) {
-        double fresh = fresh_draws(concentration * model->volumes[t], row[t]);
-        urn->fields[t] += weight * (row[t] - fresh);
-        seen += fresh;
-        size += row[t];
-    }
-    double expected = fresh_draws(concentration, size);
-    /* The first member is fresh whatever the concentration. */
-    tally->seen += weight * fmax(seen - 1, 0);
-    tally->expected += weight * fmax(expected - 1, 0);
-    tally->square += weight * (seen - expected) * (seen - expected);
-}
-
 /* A Newton step in the logarithm or an EM step, whichever is longer. */
-static double next_concentration(double concentration, draw_tally tally)
+static double next_concentration(double concentration, hsbmi_fresh_tally tally)
 {
     double em = log((tally.seen + 0.5) / (tally.expected + 0.5));
     double newton = fmin(fmax((tally.seen - tally.expected) / (tally.square + 1), -1), 1);
@@ -122,10 +91,39 @@ static hsbmi_rates rates_of(double concentration, int32_t size)
 
 static hsbm_status report(hsbm_context *context, const hsbmi_layout *layout, int64_t edge)
 {
-    return edge % REPORT_EDGES != REPORT_EDGES - 1
-               ? HSBM_OK
-               : hsbmi_progress(context, "weighing hyperedges",
-                                (double)edge / (double)layout->edge_count);
+    return hsbmi_progress(context, "weighing hyperedges",
+                          (double)edge / (double)layout->edge_count);
+}
+
+/* Adds the group's hyperedges to the tally, and their copies to the fields. */
+static hsbm_status tally_group(hsbm_context *context, hsbmi_urn *urn, int32_t g,
+                               hsbmi_fresh_tally *sum)
+{
+    const hsbmi_layout *layout = urn->model->layout;
+    int64_t end = layout->groups[g].first_edge + layout->groups[g].edge_count;
+    hsbmi_fresh_tally tallies[MOST_TASKS];
+    hsbmi_copies_job job = {urn,
+                            urn->scratch,
+                            urn->scratch + urn->span,
+                            tallies,
+                            (float)urn->concentrations[g],
+                            layout->groups[g].first_edge};
+    hsbm_status status = HSBM_OK;
+    while (job.first < end && status == HSBM_OK) {
+        int64_t count = end - job.first < ROUND_EDGES ? end - job.first : ROUND_EDGES;
+        hsbmi_parallel(context, count, TASK_EDGES, HSBMI_KERNEL(hsbmi_tally_copies), &job);
+        for (int64_t task = 0; task < hsbmi_task_count(count, TASK_EDGES); task++) {
+            *sum = (hsbmi_fresh_tally){sum->seen + tallies[task].seen,
+                                       sum->expected + tallies[task].expected,
+                                       sum->square + tallies[task].square};
+            for (int32_t t = 0; t < urn->model->k; t++) {
+                urn->fields[t] += job.copies[task * urn->span + t];
+            }
+        }
+        job.first += count;
+        status = count == ROUND_EDGES ? report(context, layout, job.first) : HSBM_OK;
+    }
+    return status;
 }
 
 hsbm_status hsbmi_urn_refresh(hsbm_context *context, hsbmi_urn *urn, bool learning)
@@ -135,19 +133,17 @@ hsbm_status hsbmi_urn_refresh(hsbm_context *context, hsbmi_urn *urn, bool learni
     hsbmi_model_set_blocks(model, learning ? urn->counts : model->shares, urn->volumes);
     for (int32_t t = 0; t < model->k; t++) {
         urn->fields[t] = 0;
+        urn->scratch[t] = (float)model->volumes[t];
     }
     hsbm_status status = HSBM_OK;
     for (int32_t first = 0, end = 0; first < layout->group_count; first = end) {
-        draw_tally tally = {0};
+        hsbmi_fresh_tally tally = {0};
         double shared = 1;
         for (; end < layout->group_count && layout->groups[end].pool == layout->groups[first].pool;
              end++) {
-            const hsbmi_group *group = &layout->groups[end];
-            int64_t count = model->rates[end].used ? group->edge_count : 0;
-            for (int64_t e = 0; e < count && status == HSBM_OK; e++) {
+            if (status == HSBM_OK && model->rates[end].used) {
                 shared = urn->concentrations[end];
-                tally_edge(urn, group->first_edge + e, shared, &tally);
-                status = report(context, layout, group->first_edge + e);
+                status = tally_group(context, urn, end, &tally);
             }
         }
         for (int32_t g = first; g < end && learning; g++) {
@@ -167,6 +163,19 @@ static double log_rising(double from, double steps)
 {
     int sign = 0;
     return steps > 0 ? lgamma_r(from + steps, &sign) - lgamma_r(from, &sign) : 0;
+}
+
+/* The log of (from)_steps / from^steps. A few factors cost less than two gamma functions. */
+static double log_rising_over_power(double from, double steps)
+{
+    if (steps > FEW_FACTORS) {
+        return log_rising(from, steps) - steps * log(from);
+    }
+    double product = 1;
+    for (int32_t i = 1; i < (int32_t)steps; i++) {
+        product *= 1 + i / from;
+    }
+    return steps > 1 ? log(product) : 0;
 }
 
 /* What the hyperedges of a group have in common. */
@@ -194,8 +203,7 @@ static edge_law law_of(const hsbmi_urn *urn, int32_t g)
 static double block_term(const edge_law *law, double volume, double members)
 {
     if (law->coverage == 0) {
-        double prior = law->concentration * volume;
-        return members > 1 ? log_rising(prior, members) - members * log(prior) : 0;
+        return log_rising_over_power(law->concentration * volume, members);
     }
     /* The block's own coverage has a beta prior, with the hyperedge's as its mean. */
     double p = law->coverage;
@@ -220,10 +228,11 @@ hsbm_status hsbmi_urn_likelihood(hsbm_context *context, const hsbmi_urn *urn, do
             const float *row = urn->members + edge * urn->span;
             double sum = -whole;
             for (int32_t t = 0; t < model->k; t++) {
-                sum += block_term(&law, model->volumes[t], row[t]);
+                bool silent = row[t] <= 1 && law.coverage == 0;
+                sum += silent ? 0 : block_term(&law, model->volumes[t], row[t]);
             }
             *likelihood += hsbmi_capped_weight(layout, urn->weighting, edge) * sum;
-            status = report(context, layout, edge);
+            status = (edge + 1) % REPORT_EDGES ? HSBM_OK : report(context, layout, edge);
         }
     }
     return status;

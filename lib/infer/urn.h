@@ -13,6 +13,7 @@ typedef struct {
     double *counts, *volumes; /* by block: its vertices, and the sum of their degrees */
     double *concentrations;   /* alpha, by group */
     double *fields;           /* by block: what a pin pays for the volume that it adds */
+    float *scratch;           /* for hsbmi_urn_refresh */
 } hsbmi_urn;
 
 /* Counts the assigned vertices, and takes the concentrations from the model's rates. Takes its

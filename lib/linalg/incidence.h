@@ -5,10 +5,11 @@
 #include "core/memory.h"
 #include "linalg/layout.h"
 
-/* Hyperedge number `index` of a group. */
+/* Hyperedge number `index` of a group. Its weight is repeated here to save a cache miss. */
 typedef struct {
     int64_t index;
     int32_t group;
+    float weight;
 } hsbmi_edge_ref;
 
 typedef struct {

@@ -98,10 +98,15 @@ static inline const int32_t *hsbmi_group_pins(const hsbmi_layout *layout, const 
     return layout->pins + group->first_pin + index * group->size;
 }
 
+static inline float hsbmi_cap(const hsbmi_weighting *weighting, float weight)
+{
+    return weight < weighting->cap ? weight : weighting->cap;
+}
+
 static inline float hsbmi_capped_weight(const hsbmi_layout *layout,
                                         const hsbmi_weighting *weighting, int64_t edge)
 {
-    return layout->weights[edge] < weighting->cap ? layout->weights[edge] : weighting->cap;
+    return hsbmi_cap(weighting, layout->weights[edge]);
 }
 
 /* The steps of hsbmi_layout_new. The first fills the groups, the pins in lexicographic order and

@@ -57,8 +57,7 @@ static void read_own_row(row_reader *reader, int32_t row)
         const int32_t *pins = hsbmi_group_pins(layout, group, edge.index);
         hsbmi_term term = matrix->terms[edge.group];
         for (int32_t j = 0; j < group->size; j++) {
-            float value = layout->weights[group->first_edge + edge.index] *
-                          (pins[j] == row ? term.self : term.pair);
+            float value = edge.weight * (pins[j] == row ? term.self : term.pair);
             add_entry(reader, pins[j],
                       matrix->left ? value * matrix->left[row] * matrix->right[pins[j]] : value);
         }

@@ -267,6 +267,7 @@ hsbm_status hsbmi_auto_find_k(const hsbmi_stage *stage, hsbm_partition **partiti
         status = hsbmi_weigh_orders(stage->context, search.problem.layout, 1, false, 0, &plain);
     }
     search.stage.selected = plain;
+    search.problem.finding_k = true;
     if (status == HSBM_OK) {
         status = count_blocks(&search);
     }

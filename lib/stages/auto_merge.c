@@ -51,8 +51,7 @@ static void reach_edge(spreader *self, hsbmi_edge_ref edge)
 {
     const hsbmi_group *group = &self->layout->groups[edge.group];
     const int32_t *pins = hsbmi_group_pins(self->layout, group, edge.index);
-    float weight = self->layout->weights[group->first_edge + edge.index] *
-                   (float)hsbm_params_weight(self->selected, group->size);
+    float weight = edge.weight * (float)hsbm_params_weight(self->selected, group->size);
     for (int32_t j = 0; j < group->size && weight > 0; j++) {
         if (self->labels[pins[j]] != HSBM_UNASSIGNED) {
             hsbmi_accumulate(&self->sums, self->labels[pins[j]], weight);

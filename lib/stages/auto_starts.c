@@ -11,6 +11,7 @@
 
 #include "infer/degrees.h"
 #include "infer/diffuse.h"
+#include "infer/finish.h"
 #include "infer/fit.h"
 #include "infer/level_price.h"
 #include "infer/order_weights.h"
@@ -270,7 +271,7 @@ hsbm_status hsbmi_search_end(hsbmi_search *search, hsbm_status status, hsbm_part
 {
     hsbmi_free(search->ranked);
     if (status == HSBM_OK) {
-        status = hsbmi_fit_finish(&search->problem, &search->best);
+        status = hsbmi_finish(&search->problem, &search->best);
     }
     if (status != HSBM_OK) {
         hsbm_partition_free(search->best);

@@ -3,7 +3,7 @@
 #include "core/context.h"
 #include "data/options.h"
 #include "data/params.h"
-#include "infer/fit.h"
+#include "infer/finish.h"
 #include "stages/auto.h"
 #include "stages/check.h"
 #include "stages/paper.h"
@@ -16,7 +16,7 @@ static hsbm_status propagate_beliefs(const hsbmi_stage *stage, const hsbm_partit
     if (status == HSBM_OK) {
         status = hsbmi_auto_fit(&problem, start, partition);
     }
-    return status == HSBM_OK ? hsbmi_fit_finish(&problem, partition) : status;
+    return status == HSBM_OK ? hsbmi_finish(&problem, partition) : status;
 }
 
 hsbm_status hsbm_correct(hsbm_context *context, const hsbm_hypergraph *graph,

@@ -3,7 +3,7 @@
 #include "core/context.h"
 #include "data/options.h"
 #include "data/partition.h"
-#include "infer/fit.h"
+#include "infer/finish.h"
 #include "stages/auto.h"
 #include "stages/check.h"
 
@@ -33,6 +33,9 @@ hsbm_status hsbm_score(hsbm_context *context, const hsbm_hypergraph *graph,
     }
     if (status == HSBM_OK) {
         status = hsbmi_auto_fit(&problem, partition, &fit);
+    }
+    if (status == HSBM_OK) {
+        status = hsbmi_challenge_by_urn(&problem, &fit);
     }
     hsbmi_leave(context);
     if (status == HSBM_OK) {

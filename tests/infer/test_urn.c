@@ -1,6 +1,7 @@
 /* The urn model's closed forms against its story, told one member at a time. */
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "infer/kernels.h"
 #include "support/edge_list.h"
@@ -176,7 +177,7 @@ static void expect_chances(const edge_list *edges, const hsbmi_draw_job *job, in
                 member = member || edge.pins[j] == v;
                 others += edge.pins[j] != v && job->labels[edge.pins[j]] == t;
             }
-            chances[t] *= member ? (CONCENTRATION * share + others) / share : 1;
+            chances[t] *= member ? pow((CONCENTRATION * share + others) / share, edge.weight) : 1;
         }
         total += chances[t];
     }
@@ -185,15 +186,37 @@ static void expect_chances(const edge_list *edges, const hsbmi_draw_job *job, in
     }
 }
 
+/* Draws for every vertex, and gives the log of the chance that the kernel claims for that. */
+static double draw_all(hsbmi_draw_job *job, int variant, int32_t *labels)
+{
+    double log_chance = 0;
+    memcpy(labels, job->labels, VERTICES * sizeof *labels);
+    for (int32_t first = 0; first < VERTICES; first += HSBMI_DRAW_TASK) {
+        int32_t end = first + HSBMI_DRAW_TASK < VERTICES ? first + HSBMI_DRAW_TASK : VERTICES;
+        KERNEL_VARIANT(hsbmi_draw, variant)(job, (hsbmi_task){first, .end = end});
+        log_chance += M_LN2 * job->drawn->log_chance;
+        for (int32_t i = 0; i < job->drawn->move_count; i++) {
+            labels[job->drawn->moves[i].vertex] = job->drawn->moves[i].label;
+        }
+    }
+    return log_chance;
+}
+
 static void check_draws(int32_t k, int variant)
 {
     int32_t labels[VERTICES];
     edge_list edges = random_case(k, 100, k, labels);
+    /* Unequal weights, with mean 1, for some of the ring's pairs. */
+    for (int32_t e = 0; e < VERTICES / 2; e += 4) {
+        edges.weights[e] = 0.75;
+        edges.weights[e + 1] = 1.25;
+    }
     scene *self = scene_new(&edges, k, labels);
-    float rows[4][SPAN] = {0};
+    float rows[3][SPAN] = {0};
+    float scratch[(HSBMI_DRAW_TILE + HSBMI_DRAW_SPARE_ROWS) * SPAN];
     float gains[SPAN];
-    float probabilities[VERTICES * MOST_K] = {0};
-    hsbmi_drawn drawn[VERTICES];
+    float means[VERTICES * SPAN] = {0};
+    hsbmi_drawn drawn;
     for (int32_t t = 0; t < SPAN; t++) {
         rows[0][t] = t < k ? (float)self->urn.counts[t] : 0;
         rows[1][t] = t < k ? (float)self->urn.volumes[t] : 0;
@@ -207,18 +230,21 @@ static void check_draws(int32_t k, int variant)
                           .volumes = rows[1],
                           .fields = rows[2],
                           .gains = gains,
+                          .k = k,
                           .novelty = 1,
-                          .probabilities = probabilities,
-                          .drawn = drawn,
-                          .scratch = rows[3]};
+                          .means = means,
+                          .drawn = &drawn,
+                          .scratch = scratch};
     enum {
         SWEEPS = 400
     };
     int32_t tallies[VERTICES][MOST_K] = {0};
+    int32_t last[VERTICES];
+    double log_chance = 0;
     for (job.sweep = 0; job.sweep < SWEEPS; job.sweep++) {
-        KERNEL_VARIANT(hsbmi_draw, variant)(&job, (hsbmi_task){.end = VERTICES});
+        log_chance = draw_all(&job, variant, last);
         for (int32_t v = 0; v < VERTICES; v++) {
-            tallies[v][drawn[v].label]++;
+            tallies[v][last[v]]++;
         }
     }
     double worst = 0;
@@ -226,14 +252,15 @@ static void check_draws(int32_t k, int variant)
     for (int32_t v = 0; v < VERTICES; v++) {
         double chances[MOST_K] = {0};
         expect_chances(&edges, &job, v, chances);
-        worst = fmax(worst, fabs(exp2f(drawn[v].log_chance) - chances[drawn[v].label]));
+        log_chance -= log(chances[last[v]]);
         for (int32_t t = 0; t < k; t++) {
-            worst = fmax(worst, fabs(probabilities[v * k + t] - chances[t]));
+            worst = fmax(worst, fabs(means[v * self->urn.span + t] - chances[t]));
             worst_frequency =
                 fmax(worst_frequency, fabs(1.0 * tallies[v][t] / SWEEPS - chances[t]));
         }
     }
     ck_assert_double_lt(worst, 2e-4);
+    ck_assert_double_lt(fabs(log_chance), 1e-4 * VERTICES);
     /* Five standard errors. */
     ck_assert_double_lt(worst_frequency, 5 * 0.5 / sqrt(SWEEPS));
     scene_free(self);
@@ -251,6 +278,69 @@ START_TEST(labels_are_drawn_with_the_chances_that_the_story_gives)
 }
 END_TEST
 
+/* Member number i of a block is a copy with the chance i / (prior + i). */
+static double story_of_copies(double prior, int32_t members)
+{
+    double copies = 0;
+    for (int32_t i = 0; i < members; i++) {
+        copies += i / (prior + i);
+    }
+    return copies;
+}
+
+static void check_copies(int32_t k, float concentration, int variant)
+{
+    int32_t labels[VERTICES];
+    double volumes[MOST_K] = {0};
+    edge_list edges = random_case(k, 100, k, labels);
+    count_volumes(&edges, labels, volumes);
+    double copies[MOST_K] = {0};
+    double by_chance = 0;
+    double later = 0;
+    for (int64_t e = 0; e < edges.count; e++) {
+        listed_edge edge = edge_list_at(&edges, e);
+        int32_t members[MOST_K] = {0};
+        for (int32_t j = 0; j < edge.size; j++) {
+            members[labels[edge.pins[j]]]++;
+        }
+        for (int32_t t = 0; t < k; t++) {
+            copies[t] += story_of_copies(concentration * volumes[t], members[t]);
+        }
+        by_chance += story_of_copies(concentration, edge.size);
+        later += edge.size - 1;
+    }
+    scene *self = scene_new(&edges, k, labels);
+    float rows[2][SPAN] = {0};
+    for (int32_t t = 0; t < k; t++) {
+        rows[0][t] = (float)volumes[t];
+    }
+    hsbmi_fresh_tally tally;
+    hsbmi_copies_job job = {&self->urn, rows[0], rows[1], &tally, .concentration = concentration};
+    KERNEL_VARIANT(hsbmi_tally_copies, variant)
+    (&job, (hsbmi_task){.end = self->layout->edge_count});
+    double all = 0;
+    for (int32_t t = 0; t < k; t++) {
+        ck_assert_double_eq_tol(rows[1][t], copies[t], 0.01 * copies[t] + 1e-9);
+        all += copies[t];
+    }
+    ck_assert_double_eq_tol(later - tally.seen, all, 0.01 * all + 1e-3);
+    ck_assert_double_eq_tol(later - tally.expected, by_chance, 0.01 * by_chance + 1e-3);
+    scene_free(self);
+    edge_list_free(&edges);
+}
+
+START_TEST(copies_are_counted_as_the_story_has_them_at_any_concentration)
+{
+    static const float concentrations[] = {0.02F, 1, 30, 400, 1e4F, 1e6F};
+    for (int i = 0; i < COUNT_OF(concentrations); i++) {
+        for (int variant = 0; variant < VARIANT_COUNT; variant++) {
+            check_copies(2, concentrations[i], variant);
+            check_copies(MOST_K, concentrations[i], variant);
+        }
+    }
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     return fixture_suite(
@@ -258,5 +348,6 @@ Suite *test_suite(void)
         (const TTest *const[]){the_likelihood_is_that_of_members_drawn_one_by_one,
                                a_hyperedge_and_its_complement_count_once,
                                a_merger_gains_what_the_merged_labels_do,
+                               copies_are_counted_as_the_story_has_them_at_any_concentration,
                                labels_are_drawn_with_the_chances_that_the_story_gives, NULL});
 }

@@ -152,6 +152,7 @@ START_TEST(fitted_urn_parameters_serve_as_given_ones)
     t.params = t.fitted;
     t.fitted = NULL;
     hsbm_partition *start = trial_reveal(&t, 5);
+    assert_ok(t.context, hsbm_options_set_learning(t.context, t.options, 0));
     ck_assert_double_gt(trial_correct(&t, start), 0.97);
     ck_assert_int_eq(hsbm_params_urn(t.fitted), 1);
     ck_assert_double_eq_tol(hsbm_params_weight(t.fitted, WORDS.size - 5),
