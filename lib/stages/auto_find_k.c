@@ -224,7 +224,7 @@ static hsbm_status count_once(hsbmi_search *search, int32_t round)
         status = count_by_coarsening(search, round);
     }
     if (status == HSBM_OK && !first &&
-        (hsbmi_search_suits_spectrum(search) || search->stage.options->effort > 2)) {
+        hsbmi_search_suits_spectrum(search)) {
         status = count_by_spectrum(search, round);
     }
     return status;
