@@ -83,10 +83,11 @@ hsbmi_habits hsbmi_find_habits(const hsbmi_layout *layout)
     hsbmi_habits habits = {0};
     habits.swayed = 2 * swaying > (double)layout->pin_count;
     habits.clustered = habits.swayed || overlap > COMMON_OVERLAP;
-    habits.tree_like =
-        !habits.clustered && overlap <= RARE_OVERLAP && layout->group_count <= MOST_SIZES;
+    bool rare = !habits.clustered && overlap <= RARE_OVERLAP && layout->group_count <= MOST_SIZES;
+    habits.plain = rare && hsbmi_degrees_are_even(layout);
+    /* Where most pairs meet again anyway, overlaps can't show; uneven degrees are then the sign. */
+    habits.tree_like = habits.plain || (rare && by_chance < 1);
     habits.wide = (!habits.tree_like || by_chance > COMMON_OVERLAP) &&
                   log_sizes > log(WIDE_SIZE) * (double)layout->pin_count;
-    habits.plain = habits.tree_like && hsbmi_degrees_are_even(layout);
     return habits;
 }

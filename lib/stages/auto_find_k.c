@@ -72,6 +72,10 @@ static hsbm_status propose_level(hsbmi_search *search, int32_t least, uint64_t s
              ? (int32_t)fmin(SPARE_BLOCKS * hsbmi_clustering_effective_count(clustering),
                              fmax(clustering->graph.node_count, 1))
              : 0;
+    if (least == 1) {
+        search->clusters = clustering->graph.node_count;
+        search->proposed = *k;
+    }
     return status;
 }
 
@@ -107,10 +111,15 @@ static hsbm_status try_finer(hsbmi_search *search, double step, bool *gained)
 {
     double before = search->last_score = search->best->score;
     int32_t k = search->used;
+    int32_t least = (int32_t)ceil(step * k);
+    if (least <= search->clusters && search->proposed <= k) {
+        /* Coarsening would stop at its own level again. */
+        *gained = false;
+        return HSBM_OK;
+    }
     int32_t finer = 0;
     hsbmi_clustering clustering;
-    hsbm_status status =
-        propose_level(search, (int32_t)ceil(step * k), search->problem.seed, &clustering, &finer);
+    hsbm_status status = propose_level(search, least, search->problem.seed, &clustering, &finer);
     if (finer > k) {
         status = try_clustering(search, &clustering, finer,
                                 search->far_entropy > 0 ? 0 : HSBMI_SCORE_SLACK * before);
@@ -223,8 +232,7 @@ static hsbm_status count_once(hsbmi_search *search, int32_t round)
         hsbmi_search_needs_coarsening(search, 4 * (search->best ? search->best->k : 1))) {
         status = count_by_coarsening(search, round);
     }
-    if (status == HSBM_OK && !first &&
-        hsbmi_search_suits_spectrum(search)) {
+    if (status == HSBM_OK && !first && hsbmi_search_suits_spectrum(search)) {
         status = count_by_spectrum(search, round);
     }
     return status;

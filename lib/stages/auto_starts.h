@@ -33,10 +33,11 @@ typedef struct {
     double head_start;  /* that the best fit has over later ones */
     double far_entropy; /* while above 0, a fit pays the price of its level */
     hsbm_partition *best;
-    hsbmi_block_size *ranked; /* the best fit's blocks */
-    int32_t used;             /* those of them that aren't empty */
-    int32_t islets;           /* small components that coarsening last found */
-    bool clear;               /* it came from a spectrum that showed all its blocks */
+    hsbmi_block_size *ranked;   /* the best fit's blocks */
+    int32_t used;               /* those of them that aren't empty */
+    int32_t islets;             /* small components that coarsening last found */
+    int32_t clusters, proposed; /* its own level: the other clusters, and the k that they gave */
+    bool clear;                 /* it came from a spectrum that showed all its blocks */
 } hsbmi_search;
 
 hsbm_status hsbmi_search_begin(const hsbmi_stage *stage, bool given, hsbmi_search *search);
