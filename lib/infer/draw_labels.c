@@ -175,17 +175,24 @@ static hsbm_status redraw(sampler *self, int32_t limit, hsbm_partition *partitio
     return status;
 }
 
-/* Vertices with few hyperedges go on changing after the score has stopped. Their likeliest blocks
- * are plain by then, but a summary of the posterior needs its probabilities too. */
+/* Whether the probabilities will be relied on: they are the result's, and either the model may well
+ * hold or the labels are to be a summary of them. */
+static bool needs_still_means(const sampler *self, double score)
+{
+    const hsbmi_problem *problem = self->problem;
+    bool last = self->urn.weighting->degrees == problem->layout->full.degrees;
+    return last && (problem->reweighing || score > problem->score_to_beat) &&
+           (problem->habits.tree_like || problem->finding_k);
+}
+
+/* Vertices with few hyperedges go on changing after the score has stopped. */
 static hsbm_status run_sweeps(sampler *self, hsbm_partition *partition)
 {
     const hsbmi_problem *problem = self->problem;
     int32_t limit = problem->sweep_limit > 0 ? problem->sweep_limit : DEFAULT_SWEEP_LIMIT;
     hsbm_status status = (problem->reweighing ? redraw : climb)(self, limit, partition);
-    bool final = self->urn.weighting->degrees == problem->layout->full.degrees;
-    bool summarised = problem->finding_k && final &&
-                      (problem->reweighing || partition->score > problem->score_to_beat);
-    while (status == HSBM_OK && summarised && self->motion > STILL && self->sweeps < limit) {
+    while (status == HSBM_OK && self->motion > STILL && self->sweeps < limit &&
+           needs_still_means(self, partition->score)) {
         status = sweep(self);
     }
     return status;

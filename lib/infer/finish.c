@@ -14,11 +14,11 @@ static const double NEARLY_PURE = 0.9;
 static const double URN_MARGIN = 0.01;
 
 /* Members that stray from the home block may go together, which only the urn model allows for. Wide
- * hyperedges have had that model in every fit. */
+ * hyperedges that overlap have had that model in every fit. */
 static bool may_suit_urn(const hsbmi_problem *problem, const hsbm_partition *fit)
 {
-    return problem->learning && !problem->habits.tree_like && !problem->habits.wide &&
-           !fit->blocks && fit->score > 0 && hsbmi_mean_purity(fit->params) < NEARLY_PURE;
+    return problem->learning && !problem->habits.wide && !fit->blocks && fit->score > 0 &&
+           hsbmi_mean_purity(fit->params) < NEARLY_PURE;
 }
 
 hsbm_status hsbmi_challenge_by_urn(const hsbmi_problem *problem, hsbm_partition **fit)
@@ -47,6 +47,13 @@ static bool needs_walks(const hsbmi_problem *problem, const hsbm_partition *fit)
            !problem->habits.tree_like && !fit->params->urn;
 }
 
+/* Found blocks have no identity to be right about, so the labels count as a partition. That only
+ * matters where many vertices lie between blocks. */
+static bool needs_summary(const hsbmi_problem *problem, const hsbm_partition *fit)
+{
+    return problem->finding_k && fit->score > 0 && fit->params->urn && !problem->habits.tree_like;
+}
+
 hsbm_status hsbmi_finish(const hsbmi_problem *problem, hsbm_partition **fit)
 {
     const hsbmi_layout *layout = problem->layout;
@@ -57,8 +64,7 @@ hsbm_status hsbmi_finish(const hsbmi_problem *problem, hsbm_partition **fit)
     if (status == HSBM_OK && needs_walks(problem, *fit)) {
         status = hsbmi_pool_with_walks(problem, *fit);
     }
-    if (status == HSBM_OK && problem->finding_k && (*fit)->score > 0 &&
-        !hsbmi_fit_is_modelled(problem, *fit)) {
+    if (status == HSBM_OK && needs_summary(problem, *fit)) {
         status = hsbmi_summarise_posterior(problem, *fit);
     }
     if (status == HSBM_OK) {
