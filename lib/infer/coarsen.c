@@ -16,6 +16,10 @@ enum {
     SHUFFLE_SPAN = 1 << 12
 };
 
+/* Mergers are final, so those that barely gain wait until all others are made. Otherwise hubs glue
+ * a few huge clusters together early on. This is the factor on the resolution until then. */
+static const double CAUTION = 1.15;
+
 typedef struct {
     const hsbmi_link_graph *graph;
     double scale;          /* the resolution over the volume */
@@ -171,6 +175,18 @@ static hsbm_status add_level(hsbmi_clustering *self, const hsbmi_link_graph *gra
     return status;
 }
 
+static hsbm_status add_upper_levels(hsbmi_clustering *self, double resolution, hsbmi_random *random,
+                                    int32_t *inherited)
+{
+    hsbm_status status = HSBM_OK;
+    for (int32_t before = INT32_MAX; status == HSBM_OK && self->graph.node_count < before;) {
+        before = self->graph.node_count;
+        hsbmi_link_graph graph = self->graph;
+        status = add_level(self, &graph, resolution, random, inherited);
+    }
+    return status;
+}
+
 /* Starts afresh, or if `inherited` gives room for them, from the clusters as they are. */
 static hsbm_status add_levels(hsbmi_clustering *self, const hsbmi_link_graph *base,
                               double resolution, hsbmi_random *random, int32_t *inherited)
@@ -181,13 +197,12 @@ static hsbm_status add_levels(hsbmi_clustering *self, const hsbmi_link_graph *ba
         }
         self->labels[node] = node;
     }
-    hsbm_status status = add_level(self, base, resolution, random, inherited);
-    for (int32_t before = INT32_MAX; status == HSBM_OK && self->graph.node_count < before;) {
-        before = self->graph.node_count;
-        hsbmi_link_graph graph = self->graph;
-        status = add_level(self, &graph, resolution, random, inherited);
+    double first = inherited ? resolution : CAUTION * resolution;
+    hsbm_status status = add_level(self, base, first, random, inherited);
+    if (status == HSBM_OK && !inherited) {
+        status = add_upper_levels(self, first, random, NULL);
     }
-    return status;
+    return status == HSBM_OK ? add_upper_levels(self, resolution, random, inherited) : status;
 }
 
 hsbm_status hsbmi_clustering_make(hsbm_context *context, const hsbmi_layout *layout, int32_t least,
