@@ -187,6 +187,15 @@ static hsbm_status try_model(const hsbmi_problem *problem, attempt *try, hsbm_pa
     return status;
 }
 
+bool hsbmi_urn_fits(const hsbmi_problem *problem, int32_t k)
+{
+    const hsbmi_layout *layout = problem->layout;
+    /* Where hyperedges sway the volumes no other model serves, so only memory sets the limit. */
+    double rows = (double)layout->vertex_count + (double)layout->edge_count;
+    return hsbmi_messages_fit(layout, k) ||
+           (problem->habits.swayed && k * rows <= HSBMI_AFFORDABLE_VALUES);
+}
+
 hsbm_status hsbmi_fit_urn(const hsbmi_problem *problem, const int32_t *start, hsbm_partition **fit)
 {
     attempt try = {HSBMI_MODEL_URN, &problem->layout->distinct, .start = start};
@@ -226,7 +235,7 @@ bool hsbmi_has_equal_blocks(const hsbm_params *params, int32_t vertex_count)
 static hsbmi_model_kind kind_of(const hsbmi_problem *problem)
 {
     const hsbm_params *params = problem->selected;
-    if (params->urn && hsbmi_messages_fit(problem->layout, params->k)) {
+    if (params->urn && hsbmi_urn_fits(problem, params->k)) {
         return HSBMI_MODEL_URN;
     }
     if (hsbmi_mean_purity(params) < 1) {
@@ -284,7 +293,7 @@ static hsbm_status choose_model(const hsbmi_problem *problem, const int32_t *sta
                                 hsbm_partition **best)
 {
     hsbm_partition *urn = NULL;
-    bool wide = problem->habits.wide && hsbmi_messages_fit(problem->layout, problem->selected->k);
+    bool wide = problem->habits.wide && hsbmi_urn_fits(problem, problem->selected->k);
     hsbm_status status = wide ? hsbmi_fit_urn(problem, start, &urn) : HSBM_OK;
     /* Where hyperedges sway the volumes, messages are slow to settle and seldom win, and their
      * score is too rough to show alone that there is structure. */

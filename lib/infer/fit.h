@@ -11,6 +11,9 @@ hsbm_status hsbmi_fit(const hsbmi_problem *problem, const int32_t *start, hsbm_p
 /* The same under the urn model alone. */
 hsbm_status hsbmi_fit_urn(const hsbmi_problem *problem, const int32_t *start, hsbm_partition **fit);
 
+/* Whether the urn model may be used for k blocks. */
+bool hsbmi_urn_fits(const hsbmi_problem *problem, int32_t k);
+
 /* May replace the fit by one in which heavy hyperedges count in full, with the same parameters and
  * score. */
 hsbm_status hsbmi_fit_full_weights(const hsbmi_problem *problem, hsbm_partition **fit);

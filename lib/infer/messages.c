@@ -3,8 +3,6 @@
 #include "core/context.h"
 
 enum {
-
-    AFFORDABLE_VALUES = 1 << 24,
     SCRATCH_ROWS = 2 * HSBMI_TILE_SLOTS
 };
 
@@ -38,7 +36,8 @@ hsbmi_messages hsbmi_messages_make(hsbmi_arena *arena, const hsbmi_layout *layou
 bool hsbmi_messages_fit(const hsbmi_layout *layout, int32_t lanes)
 {
     return lanes <= HSBMI_MOST_SPECTRAL_BLOCKS ||
-           (double)lanes * ((double)layout->pin_count + layout->vertex_count) <= AFFORDABLE_VALUES;
+           (double)lanes * ((double)layout->pin_count + layout->vertex_count) <=
+               HSBMI_AFFORDABLE_VALUES;
 }
 
 int32_t hsbmi_sample_vertices(const hsbmi_layout *layout, int32_t wanted, int32_t *vertices)

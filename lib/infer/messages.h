@@ -11,7 +11,9 @@
 enum {
     HSBMI_TILE_SLOTS = 16,
     /* Spectral starts take time as k squared a vertex, and k cubed a step. */
-    HSBMI_MOST_SPECTRAL_BLOCKS = 128
+    HSBMI_MOST_SPECTRAL_BLOCKS = 128,
+    /* Past those blocks, a fit may keep this many numbers. */
+    HSBMI_AFFORDABLE_VALUES = 1 << 24
 };
 
 /* A run's messages are stored by pack, then member, then lane. A pack is as many hyperedges as

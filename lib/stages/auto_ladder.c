@@ -38,7 +38,7 @@ typedef struct {
     double far_entropy;             /* that of twice as many blocks as coarsening finds */
     hsbm_partition *current, *best; /* each with a reference of its own */
     double merit, best_merit;
-    bool too_short; /* its top is the best level, so there may be more blocks than it can hold */
+    bool too_short; /* its top is the best level, and another model can hold more blocks */
 } ladder;
 
 static hsbm_status fit_quickly(hsbmi_problem problem, const hsbm_partition *start, int32_t sweeps,
@@ -116,7 +116,7 @@ static hsbm_status start_coarsely(ladder *self)
 static bool has_room(const ladder *self)
 {
     int32_t k = self->current->k;
-    return k <= HSBMI_MOST_LADDER_BLOCKS && hsbmi_messages_fit(self->problem.layout, 2 * k);
+    return k <= HSBMI_MOST_LADDER_BLOCKS && hsbmi_urn_fits(&self->problem, 2 * k);
 }
 
 static bool may_halve(const ladder *self)
@@ -155,7 +155,7 @@ static hsbm_status run_ladder(ladder *self)
         status = climb(self);
     }
     self->too_short = status == HSBM_OK && self->k == HSBM_FIND_K && self->current == self->best &&
-                      !has_room(self);
+                      !has_room(self) && !self->problem.habits.swayed;
     while (status == HSBM_OK && !self->too_short && may_descend(self)) {
         hsbm_partition *start = NULL;
         status = hsbmi_merge_blocks(&self->problem, self->current, self->k, &start);

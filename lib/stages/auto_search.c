@@ -4,6 +4,7 @@
 
 #include "data/params.h"
 #include "data/partition.h"
+#include "infer/fit.h"
 #include "infer/messages.h"
 #include "stages/auto_starts.h"
 
@@ -103,7 +104,7 @@ static bool needs_ladder(const hsbmi_search *search, int32_t k)
 {
     const hsbmi_problem *problem = &search->problem;
     return problem->habits.wide && problem->learning && !search->given && k > 1 &&
-           k <= HSBMI_MOST_LADDER_BLOCKS && hsbmi_messages_fit(problem->layout, k) &&
+           k <= HSBMI_MOST_LADDER_BLOCKS && hsbmi_urn_fits(problem, k) &&
            !(problem->known && problem->known->k == k && hsbmi_search_has_urn(search));
 }
 

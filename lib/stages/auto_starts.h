@@ -11,7 +11,7 @@
 
 enum {
     /* Choosing mergers takes time as k cubed. */
-    HSBMI_MOST_LADDER_BLOCKS = 256
+    HSBMI_MOST_LADDER_BLOCKS = 512
 };
 
 typedef enum {

@@ -96,6 +96,115 @@ START_TEST(hyperedges_with_several_homes_show_their_blocks)
 }
 END_TEST
 
+/* Too small to count as wide, and too sparse to overlap. */
+START_TEST(baskets_with_several_homes_get_the_urn_model)
+{
+    word_model model = {6000, 10, 9, 5, 2};
+    trial t = words(model, 1);
+    for (int given = 0; given < 2; given++) {
+        double accuracy = trial_cluster(&t, given ? model.k : HSBM_FIND_K);
+        ck_assert_int_eq(hsbm_partition_k(t.found), model.k);
+        ck_assert_int_eq(hsbm_params_urn(t.fitted), 1);
+        ck_assert_double_eq_tol(hsbm_partition_expected_accuracy(t.found), accuracy, 0.02);
+        ck_assert_double_eq_tol(hsbm_params_weight(t.fitted, model.size),
+                                1 / (model.concentration + 1), 0.03);
+    }
+    double score = 0;
+    assert_ok(t.context, hsbm_score(t.context, t.graph, t.found, t.options, &score));
+    ck_assert_double_eq_tol(score, hsbm_partition_score(t.found), 0.05 * score);
+    trial_free(&t);
+}
+END_TEST
+
+START_TEST(small_impure_hyperedges_with_one_home_keep_that_model)
+{
+    trial t = trial_new((trial_model){6000, 10, .orders = {{9, 5, 0.9, 0.6}}}, 1);
+    double ceiling = trial_ceiling(&t);
+    ck_assert_double_gt(trial_cluster(&t, 10), ceiling - 0.01);
+    ck_assert_int_eq(hsbm_params_urn(t.fitted), 0);
+    trial_free(&t);
+}
+END_TEST
+
+/* With blocks to spare, all start small, and any of them could run away. */
+START_TEST(no_block_swallows_several_classes_of_a_table)
+{
+    enum {
+        BLOCKS = 64
+    };
+    table_model model = {400, 10, 80, 2, 90};
+    for (uint64_t seed = 1; seed <= 6; seed++) {
+        trial t = table(model, seed);
+        trial_cluster(&t, BLOCKS);
+        int32_t classes[BLOCKS] = {0};
+        int32_t strangers = 0;
+        for (int32_t v = 0; v < model.n; v++) {
+            int32_t *first = &classes[t.labels[v]];
+            *first = *first ? *first : 1 + v % model.k;
+            strangers += *first != 1 + v % model.k;
+        }
+        ck_assert_int_le(strangers, model.n / 50);
+        trial_free(&t);
+    }
+}
+END_TEST
+
+START_TEST(a_table_with_more_classes_than_messages_hold_shows_them)
+{
+    table_model model = {3200, 160, 40, 5, 90};
+    trial t = table(model, 1);
+    ck_assert_double_gt(trial_cluster(&t, model.k), 0.8);
+    ck_assert_double_gt(trial_cluster(&t, HSBM_FIND_K), 0.8);
+    trial_free(&t);
+}
+END_TEST
+
+/* Each vertex makes a hyperedge with its nearest neighbours in its block's own unit cube. */
+static trial neighbours(int32_t n, int32_t k, uint64_t state)
+{
+    enum {
+        SIZE = 5,
+        AXES = 4
+    };
+    double(*places)[AXES] = fixture_array(n, sizeof *places);
+    for (int32_t cell = 0; cell < n * AXES; cell++) {
+        places[cell / AXES][cell % AXES] = fixture_uniform(&state);
+    }
+    edge_list list = edge_list_new(n);
+    for (int32_t v = 0; v < n; v++) {
+        int32_t pins[SIZE + 1] = {0};
+        double distances[SIZE + 1] = {INFINITY, INFINITY, INFINITY, INFINITY, INFINITY};
+        for (int32_t other = v % k; other < n; other += k) {
+            double distance = 0;
+            for (int32_t axis = 0; axis < AXES; axis++) {
+                distance += pow(places[v][axis] - places[other][axis], 2);
+            }
+            int32_t rank = SIZE;
+            for (; rank > 0 && distance < distances[rank - 1]; rank--) {
+                pins[rank] = pins[rank - 1];
+                distances[rank] = distances[rank - 1];
+            }
+            pins[rank] = other;
+            distances[rank] = distance;
+        }
+        edge_list_add(&list, (listed_edge){pins, SIZE, 1});
+    }
+    free(places);
+    return with_cyclic_truth(n, k, &list);
+}
+
+START_TEST(more_effort_does_not_shatter_a_cloud_of_neighbours)
+{
+    trial t = neighbours(1200, 12, 1);
+    trial_cluster(&t, HSBM_FIND_K);
+    int32_t usual = hsbm_partition_k(t.found);
+    assert_ok(t.context, hsbm_options_set_effort(t.context, t.options, 3));
+    trial_cluster(&t, HSBM_FIND_K);
+    ck_assert_int_le(hsbm_partition_k(t.found), usual + usual / 4);
+    trial_free(&t);
+}
+END_TEST
+
 START_TEST(more_blocks_than_the_urn_model_holds_are_still_counted)
 {
     word_model model = {12000, 200, 30, 12, 0.5};
@@ -238,6 +347,11 @@ Suite *test_suite(void)
         "auto on data like the real",
         (const TTest *const[]){
             hyperedges_with_several_homes_show_their_blocks,
+            baskets_with_several_homes_get_the_urn_model,
+            small_impure_hyperedges_with_one_home_keep_that_model,
+            no_block_swallows_several_classes_of_a_table,
+            a_table_with_more_classes_than_messages_hold_shows_them,
+            more_effort_does_not_shatter_a_cloud_of_neighbours,
             more_blocks_than_the_urn_model_holds_are_still_counted,
             wide_hyperedges_with_one_home_keep_that_model, a_table_of_categories_shows_its_classes,
             wide_hyperedges_without_blocks_show_none, fitted_urn_parameters_serve_as_given_ones,
