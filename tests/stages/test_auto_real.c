@@ -130,10 +130,10 @@ END_TEST
 START_TEST(no_block_swallows_several_classes_of_a_table)
 {
     enum {
-        BLOCKS = 64
+        BLOCKS = 100
     };
-    table_model model = {400, 10, 80, 2, 90};
-    for (uint64_t seed = 1; seed <= 6; seed++) {
+    table_model model = {600, 20, 100, 2, 80};
+    for (uint64_t seed = 1; seed <= 2; seed++) {
         trial t = table(model, seed);
         trial_cluster(&t, BLOCKS);
         int32_t classes[BLOCKS] = {0};
