@@ -14,7 +14,8 @@ enum {
 /* Finds k blocks, or with HSBM_FIND_K as many as the hypergraph supports, which is one if it shows
  * no structure. `params` may be NULL; if not, it must agree with `k`. A hypergraph with no vertices
  * is refused. Under the recipe auto no block is empty, and the result has a posterior and
- * parameters.
+ * parameters. With HSBM_FIND_K on data far from the paper's model, a doubtful vertex may get a
+ * larger block than its likeliest, where that makes the partition as a whole more informative.
  *
  * Under the recipe paper, and under auto at effort 1, the result is exactly that of the five stages
  * in turn; above 128 blocks, auto takes its start from hsbm_coarsen. The same input, options and
