@@ -31,24 +31,33 @@ static double entropy_saved(double first, double second)
     return first * log1p(second / first) + second * log1p(first / second);
 }
 
-/* Gives false if no two blocks are free. */
-static bool merge_best_pair(const merger *self, bool by_entropy)
+/* Leaves in gains[s * k + t], for t below s, what their merger is worth. */
+static void weigh_mergers(const merger *self, bool by_entropy)
 {
     const double *counts = self->urn.counts;
     int64_t k = self->model.k;
     double toll = BLOCK_TOLL * self->model.layout->active_count / (double)k;
+    hsbmi_urn_merging_gains(&self->urn, self->gains);
+    for (int32_t s = 0; s < k; s++) {
+        for (int32_t t = 0; t < s; t++) {
+            bool priced = by_entropy && !self->busy[s] && !self->busy[t];
+            self->gains[s * k + t] = (self->gains[s * k + t] + self->gains[t * k + s]) /
+                                     (priced ? entropy_saved(counts[s], counts[t]) + toll : 1);
+        }
+    }
+}
+
+/* Gives false if no two blocks are free. */
+static bool merge_best_pair(const merger *self)
+{
+    int64_t k = self->model.k;
     double best = -INFINITY;
     int32_t kept = -1;
     int32_t gone = -1;
     for (int32_t s = 0; s < k; s++) {
         for (int32_t t = 0; t < s && !self->busy[s]; t++) {
-            if (self->busy[t]) {
-                continue;
-            }
-            double gain = (self->gains[s * k + t] + self->gains[t * k + s]) /
-                          (by_entropy ? entropy_saved(counts[s], counts[t]) + toll : 1);
-            if (gain > best) {
-                best = gain;
+            if (self->gains[s * k + t] > best && !self->busy[t]) {
+                best = self->gains[s * k + t];
                 kept = t;
                 gone = s;
             }
@@ -76,9 +85,9 @@ static int32_t name_blocks(const merger *self, int32_t goal)
     int32_t step = k < STEP_DIVISOR ? 1 : k / STEP_DIVISOR;
     int32_t wanted = k - step > least ? k - step : least;
     if (used > wanted) {
-        hsbmi_urn_merging_gains(&self->urn, self->gains);
+        weigh_mergers(self, goal == HSBM_FIND_K);
     }
-    while (used > wanted && merge_best_pair(self, goal == HSBM_FIND_K)) {
+    while (used > wanted && merge_best_pair(self)) {
         used--;
     }
     for (int32_t t = 0, next = 0; t < k; t++) {
