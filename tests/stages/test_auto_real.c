@@ -271,6 +271,39 @@ START_TEST(fitted_urn_parameters_serve_as_given_ones)
 }
 END_TEST
 
+/* Vertex 0 is of block 0, and also in a hyperedge that is otherwise of block 1. */
+static trial words_with_a_lure(int32_t copies, double weight)
+{
+    trial t = words(WORDS, 5);
+    edge_list list = edge_list_of(t.context, t.graph);
+    int32_t pins[85] = {0};
+    for (int32_t j = 1; j < COUNT_OF(pins); j++) {
+        pins[j] = 1 + (j - 1) * WORDS.k;
+    }
+    for (int32_t i = 0; i < copies; i++) {
+        edge_list_add(&list, (listed_edge){pins, COUNT_OF(pins), weight});
+    }
+    trial_set_edges(&t, &list);
+    ck_assert_double_gt(trial_cluster(&t, WORDS.k), 0.97);
+    ck_assert_int_eq(hsbm_params_urn(t.fitted), 1);
+    return t;
+}
+
+START_TEST(a_weight_counts_in_full_under_the_urn_model_as_repeats_do)
+{
+    trial light = words_with_a_lure(1, 1);
+    trial heavy = words_with_a_lure(1, 30);
+    trial repeated = words_with_a_lure(30, 1);
+    ck_assert_int_eq(light.labels[0], light.labels[WORDS.k]);
+    ck_assert_int_eq(heavy.labels[0], heavy.labels[1]);
+    assert_same_bytes(heavy.labels, repeated.labels, WORDS.n * sizeof(int32_t));
+    assert_same_bytes(heavy.confidences, repeated.confidences, WORDS.n * sizeof(double));
+    trial_free(&light);
+    trial_free(&heavy);
+    trial_free(&repeated);
+}
+END_TEST
+
 /* Enough vertices that a batch has several tasks. */
 START_TEST(drawn_labels_do_not_depend_on_the_threads)
 {
@@ -355,6 +388,7 @@ Suite *test_suite(void)
             more_blocks_than_the_urn_model_holds_are_still_counted,
             wide_hyperedges_with_one_home_keep_that_model, a_table_of_categories_shows_its_classes,
             wide_hyperedges_without_blocks_show_none, fitted_urn_parameters_serve_as_given_ones,
+            a_weight_counts_in_full_under_the_urn_model_as_repeats_do,
             drawn_labels_do_not_depend_on_the_threads, known_labels_name_the_classes_of_a_table,
             a_vertex_on_a_ring_takes_the_nearest_known_label, NULL});
 }
