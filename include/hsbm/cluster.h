@@ -15,12 +15,12 @@ enum {
  * no structure. `params` may be NULL; if not, it must agree with `k`. A hypergraph with no vertices
  * is refused. Under the recipe auto no block is empty, and the result has a posterior and
  * parameters. With HSBM_FIND_K on data far from the paper's model, a doubtful vertex may get a
- * larger block than its likeliest, where that makes the partition as a whole more informative.
+ * block other than its likeliest, where that makes the partition as a whole more informative.
  *
- * Under the recipe paper, and under auto at effort 1, the result is exactly that of the five stages
- * in turn; above 128 blocks, auto takes its start from hsbm_coarsen. The same input, options and
- * seed give the same labels at any thread count. Can return HSBM_ERROR_NUMERIC, and under the
- * recipe paper HSBM_ERROR_NO_PARTITION. */
+ * With k given, under the recipe paper and under auto at effort 1, the result is exactly that of
+ * the five stages in turn; above 128 blocks, auto takes its start from hsbm_coarsen. The same
+ * input, options and seed give the same labels at any thread count. Can return HSBM_ERROR_NUMERIC,
+ * and under the recipe paper HSBM_ERROR_NO_PARTITION. */
 HSBM_API hsbm_status hsbm_cluster(hsbm_context *context, const hsbm_hypergraph *graph, int32_t k,
                                   const hsbm_params *params, const hsbm_options *options,
                                   hsbm_partition **partition);

@@ -120,7 +120,7 @@ static double next_fidelity(const pool *sum)
     double variance = rho * (1 - rho);
     double newton = NEWTON_SHARE * excess * variance / (fmax(spread, 0) + variance * variance);
     double em = excess / weight;
-    double step = fabs(em) > fabs(newton) ? em : newton;
+    double step = hsbmi_longer_step(em, newton);
     step = clamp(step, fmin(em, -0.6 * rho), fmax(em, fmin(0.2, 0.5 * (1 - rho))));
     return clamp(rho + step, LEAST_FIDELITY, 1 - 1e-4);
 }
@@ -136,7 +136,7 @@ static double next_purity(const pool *sum)
     double eta = sum->rates.purity;
     double em = 1 - (sum->tally.strays + 0.1) / (sum->members + 0.2) - eta;
     double newton = 0.5 * eta * purity_slope(sum) / (sum->tally.purity_square + 1);
-    double step = fabs(em) > fabs(newton) ? em : newton;
+    double step = hsbmi_longer_step(em, newton);
     step = clamp(step, fmin(em, -0.3 * eta), fmax(em, 0.5 * (1 - eta)));
     return clamp(eta + step, LEAST_PURITY, 1 - HSBMI_LEAST_STRAY);
 }

@@ -2,6 +2,8 @@
 #ifndef HSBMI_INFER_MODEL_H
 #define HSBMI_INFER_MODEL_H
 
+#include <math.h>
+
 #include "core/memory.h"
 #include "linalg/layout.h"
 
@@ -53,6 +55,12 @@ static inline double hsbmi_model_population(const hsbmi_model *model)
 
 /* Sets the shares and volumes in proportion to these totals, none of them quite to zero. */
 void hsbmi_model_set_blocks(hsbmi_model *model, const double *counts, const double *volumes);
+
+/* Each of the two steps crawls somewhere that the other does not. */
+static inline double hsbmi_longer_step(double em, double newton)
+{
+    return fabs(em) > fabs(newton) ? em : newton;
+}
 
 /* Moves the rates towards the maximum of the likelihood that the tallies came from. */
 void hsbmi_model_learn_rates(hsbmi_model *model, const hsbmi_group_tally *tallies);

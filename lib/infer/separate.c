@@ -119,10 +119,7 @@ hsbm_status hsbmi_separate_components(const hsbmi_problem *problem, hsbm_partiti
     found.owners = hsbmi_take(&arena, result->k, sizeof *found.owners);
     hsbm_status status = arena.failed ? hsbmi_fail_memory(problem->context) : HSBM_OK;
     if (status == HSBM_OK) {
-        hsbmi_layout_components(problem->layout, found.roots);
-        for (int32_t v = 0; v < result->vertex_count; v++) {
-            found.sizes[found.roots[v]]++;
-        }
+        hsbmi_layout_size_components(problem->layout, found.roots, found.sizes);
         int32_t k = number_minor_components(result, problem, &found);
         status = k > result->k ? move_components(&arena, &found, k, result) : HSBM_OK;
     }

@@ -54,10 +54,7 @@ static void count_vertex(summary *self, int64_t v, int32_t change)
 static void count_vertices(summary *self, int32_t *roots, int32_t *component_sizes)
 {
     const hsbm_partition *result = self->result;
-    hsbmi_layout_components(self->layout, roots);
-    for (int32_t v = 0; v < result->vertex_count; v++) {
-        component_sizes[roots[v]]++;
-    }
+    hsbmi_layout_size_components(self->layout, roots, component_sizes);
     double islet = fmax(ISLET_SHARE * self->layout->active_count, 1);
     for (int32_t v = 0; v < result->vertex_count; v++) {
         if (component_sizes[roots[v]] <= islet) {

@@ -79,7 +79,7 @@ static double next_concentration(double concentration, hsbmi_fresh_tally tally)
 {
     double em = log((tally.seen + 0.5) / (tally.expected + 0.5));
     double newton = fmin(fmax((tally.seen - tally.expected) / (tally.square + 1), -1), 1);
-    return concentration_within_limits(concentration * exp(fabs(em) > fabs(newton) ? em : newton));
+    return concentration_within_limits(concentration * exp(hsbmi_longer_step(em, newton)));
 }
 
 /* The other models' rates that make two members agree as often. */

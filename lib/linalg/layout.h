@@ -85,6 +85,9 @@ hsbm_status hsbmi_layout_of(hsbm_context *context, const hsbm_hypergraph *graph,
 /* Gives each vertex the lowest vertex of its component. */
 void hsbmi_layout_components(const hsbmi_layout *layout, int32_t *roots);
 
+/* The same, and adds each component's size to `sizes` at that vertex. */
+void hsbmi_layout_size_components(const hsbmi_layout *layout, int32_t *roots, int32_t *sizes);
+
 /* Runs `run` on each of a batch's runs; a task's `begin` counts from the batch's first run. */
 static inline void hsbmi_sweep_batch(hsbm_context *context, const hsbmi_batch *batch,
                                      hsbmi_task_fn run, void *job)

@@ -37,3 +37,11 @@ void hsbmi_layout_components(const hsbmi_layout *layout, int32_t *roots)
         roots[v] = find_root(roots, v);
     }
 }
+
+void hsbmi_layout_size_components(const hsbmi_layout *layout, int32_t *roots, int32_t *sizes)
+{
+    hsbmi_layout_components(layout, roots);
+    for (int32_t v = 0; v < layout->vertex_count; v++) {
+        sizes[roots[v]]++;
+    }
+}

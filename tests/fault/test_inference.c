@@ -200,17 +200,22 @@ static hsbm_hypergraph *irregular_graph(void)
     return graph;
 }
 
+/* With k unknown and given. It frees the hypergraph. The work grows with the square of the number
+ * of reports, so the sweeps are few. */
+static void probe_clustering(hsbm_hypergraph *graph, int32_t k, int32_t sweeps)
+{
+    hsbm_options *options = fixture_options(context, HSBM_RECIPE_AUTO, 1);
+    assert_ok(context, hsbm_options_set_iteration_limit(context, options, sweeps));
+    PROBE(hsbm_cluster(CONTEXT, NEED(graph), HSBM_FIND_K, NULL, options, NEW(partition)));
+    PROBE(hsbm_cluster(CONTEXT, NEED(graph), k, NULL, options, NEW(partition)));
+    hsbm_options_free(options);
+    hsbm_hypergraph_free(graph);
+}
+
 START_TEST(an_irregular_hypergraph_survives_every_fault)
 {
     probe_open();
-    hsbm_hypergraph *graph = irregular_graph();
-    /* The work grows with the square of the number of reports. */
-    hsbm_options *options = fixture_options(context, HSBM_RECIPE_AUTO, 1);
-    assert_ok(context, hsbm_options_set_iteration_limit(context, options, 4));
-    PROBE(hsbm_cluster(CONTEXT, NEED(graph), HSBM_FIND_K, NULL, options, NEW(partition)));
-    PROBE(hsbm_cluster(CONTEXT, NEED(graph), 4, NULL, options, NEW(partition)));
-    hsbm_hypergraph_free(graph);
-    hsbm_options_free(options);
+    probe_clustering(irregular_graph(), 4, 4);
     probe_close();
 }
 END_TEST
@@ -235,12 +240,7 @@ START_TEST(wide_hyperedges_survive_every_fault)
     hsbm_hypergraph *graph = NULL;
     assert_ok(context, hsbm_builder_build(context, builder, &graph));
     hsbm_builder_free(builder);
-    hsbm_options *options = fixture_options(context, HSBM_RECIPE_AUTO, 1);
-    assert_ok(context, hsbm_options_set_iteration_limit(context, options, 3));
-    PROBE(hsbm_cluster(CONTEXT, NEED(graph), HSBM_FIND_K, NULL, options, NEW(partition)));
-    PROBE(hsbm_cluster(CONTEXT, NEED(graph), 5, NULL, options, NEW(partition)));
-    hsbm_options_free(options);
-    hsbm_hypergraph_free(graph);
+    probe_clustering(graph, 5, 3);
     probe_close();
 }
 END_TEST
