@@ -41,6 +41,7 @@ endif
 sources = $(filter-out $(LEFT_OUT),$(wildcard $1))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$1))
 programs = $(patsubst %.c,$(BUILD)/%,$(call sources,$1))
+LIB_OBJECTS := $(call objects,lib/*/*.c lib/*/*/*.c)
 TESTS := $(call programs,tests/*/test_*.c)
 BENCHMARKS := $(call programs,tests/bench/bench_*.c)
 EXAMPLES := $(call programs,examples/*.c)
@@ -76,11 +77,11 @@ $(BUILD)/obj/%.o: %.c | $(filter deps,$(MAKECMDGOALS))
 	@mkdir -p $(@D)
 	$(CC) $(OWN_CFLAGS) -MMD -MP $(CPPFLAGS) $(CFLAGS) -c $< -o $@
 
-$(STATIC): $(call objects,lib/*/*.c)
+$(STATIC): $(LIB_OBJECTS)
 	@mkdir -p $(@D)
 	rm -f $@ && $(AR) rcs $@ $^
 
-$(SHARED): $(call objects,lib/*/*.c) lib/hsbm.map
+$(SHARED): $(LIB_OBJECTS) lib/hsbm.map
 	@mkdir -p $(@D)
 	$(LINK) -shared -Wl,-soname,$(SONAME),--version-script,lib/hsbm.map $(filter %.o,$^) \
 	    $(BLAS_LIBS) $(OTHER_LIBS) -o $@
@@ -165,4 +166,4 @@ clean:
 	rm -rf $(BUILD)
 
 include tests/verify.mk
--include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)
+-include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d $(BUILD)/obj/*/*/*/*.d)

@@ -3,7 +3,7 @@
 #ifndef HSBMI_INFER_HABITS_H
 #define HSBMI_INFER_HABITS_H
 
-#include "linalg/layout.h"
+#include "layout/layout.h"
 
 typedef struct {
     bool clustered; /* hyperedges are huge, or often share several vertices */

@@ -5,7 +5,7 @@
 
 #include "infer/messages.h"
 #include "infer/urn.h"
-#include "linalg/incidence.h"
+#include "layout/incidence.h"
 
 /* Belief propagation's messages and sums are base-2 logarithms times this. */
 #define HSBMI_LOG_UNITS 1024.0F

@@ -4,7 +4,7 @@
 #define HSBMI_INFER_LINK_GRAPH_H
 
 #include "core/memory.h"
-#include "linalg/layout.h"
+#include "layout/layout.h"
 
 typedef struct {
     int32_t node;

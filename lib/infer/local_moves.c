@@ -7,7 +7,7 @@
 #include "core/context.h"
 #include "data/partition.h"
 #include "infer/link_graph.h"
-#include "linalg/incidence.h"
+#include "layout/incidence.h"
 
 enum {
     MOST_HOMES = 8,

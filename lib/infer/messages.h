@@ -6,7 +6,7 @@
 
 #include "core/memory.h"
 #include "core/variant.h"
-#include "linalg/layout.h"
+#include "layout/layout.h"
 
 enum {
     HSBMI_TILE_SLOTS = 16,

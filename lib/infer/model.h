@@ -5,7 +5,7 @@
 #include <math.h>
 
 #include "core/memory.h"
-#include "linalg/layout.h"
+#include "layout/layout.h"
 
 typedef enum {
     HSBMI_MODEL_PAPER, /* members drawn uniformly, and a home by share^m */

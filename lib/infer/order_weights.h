@@ -2,7 +2,7 @@
 #ifndef HSBMI_INFER_ORDER_WEIGHTS_H
 #define HSBMI_INFER_ORDER_WEIGHTS_H
 
-#include "linalg/layout.h"
+#include "layout/layout.h"
 
 /* Makes parameters for k blocks that list every order of the layout. With `learn` the fidelities
  * are estimates, if any weighting shows a signal. Otherwise they go by size, at a signal of 1. */

@@ -3,9 +3,9 @@
 #define HSBMI_IO_DATASET_H
 
 #include "data/hypergraph.h"
-#include "io/head.h"
-#include "io/output.h"
-#include "io/rows.h"
+#include "io/text/head.h"
+#include "io/text/output.h"
+#include "io/text/rows.h"
 
 struct hsbm_dataset {
     hsbm_hypergraph *graph;

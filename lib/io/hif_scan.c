@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "io/hif.h"
-#include "io/json.h"
+#include "io/text/json.h"
 
 typedef enum {
     NODE,

@@ -1,6 +1,6 @@
 /* Writing HIF: afresh, or as a copy of the input's bytes with the labels spliced in. */
 #include "io/hif.h"
-#include "io/json.h"
+#include "io/text/json.h"
 
 static void put_string(hsbm_output *output, hsbmi_text text)
 {

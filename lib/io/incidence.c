@@ -2,8 +2,8 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "io/cells.h"
 #include "io/dataset.h"
+#include "io/text/cells.h"
 
 enum {
     VERTEX,

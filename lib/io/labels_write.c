@@ -1,5 +1,5 @@
-#include "io/cells.h"
 #include "io/hif.h"
+#include "io/text/cells.h"
 
 enum {
     RUN_ROWS = 128

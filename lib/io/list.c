@@ -1,9 +1,9 @@
 /* Hyperedge lists: one hyperedge a line. */
 #include <stdio.h>
 
-#include "io/cells.h"
 #include "io/dataset.h"
 #include "io/list_doubts.h"
+#include "io/text/cells.h"
 
 /* Heads a list of names, whose first row could otherwise be taken for a header. */
 static const char DECLARATION[] = "# hyperedge list\n";

@@ -2,8 +2,8 @@
 #ifndef HSBMI_IO_LIST_DOUBTS_H
 #define HSBMI_IO_LIST_DOUBTS_H
 
-#include "io/head.h"
-#include "io/rows.h"
+#include "io/text/head.h"
+#include "io/text/rows.h"
 
 /* Refuses text that starts as another format does. */
 hsbm_status hsbmi_doubt_format(const hsbmi_source *source);

@@ -5,7 +5,7 @@
 #include <hsbm/matrix.h>
 
 #include "core/memory.h"
-#include "linalg/layout.h"
+#include "layout/layout.h"
 
 enum {
     HSBMI_MAX_WIDTH = 1 << 14

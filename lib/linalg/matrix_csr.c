@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "core/context.h"
-#include "linalg/incidence.h"
+#include "layout/incidence.h"
 #include "linalg/matrix.h"
 
 enum {

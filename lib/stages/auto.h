@@ -2,9 +2,9 @@
 #ifndef HSBMI_STAGES_AUTO_H
 #define HSBMI_STAGES_AUTO_H
 
+#include "data/stage.h"
 #include "infer/problem.h"
 #include "linalg/kmeans.h"
-#include "stages/stage.h"
 
 hsbm_status hsbmi_auto_problem(const hsbmi_stage *stage, hsbmi_problem *problem);
 

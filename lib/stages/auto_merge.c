@@ -8,7 +8,7 @@
 #include "data/options.h"
 #include "data/partition.h"
 #include "infer/link_graph.h"
-#include "linalg/incidence.h"
+#include "layout/incidence.h"
 #include "stages/auto.h"
 
 /* The block that most of a hyperedge's assigned members had when it was first reached. */

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "stages/stage.h"
+#include "data/stage.h"
 
 /* Checks that k blocks can be sought in the hypergraph with these options. k may be HSBM_FIND_K if
  * `may_find`. */

@@ -4,9 +4,9 @@
 #include "data/options.h"
 #include "data/params.h"
 #include "infer/finish.h"
+#include "paper/paper.h"
 #include "stages/auto.h"
 #include "stages/check.h"
-#include "stages/paper.h"
 
 static hsbm_status propagate_beliefs(const hsbmi_stage *stage, const hsbm_partition *start,
                                      hsbm_partition **partition)

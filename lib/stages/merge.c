@@ -4,9 +4,9 @@
 #include "data/options.h"
 #include "data/params.h"
 #include "data/partition.h"
+#include "paper/paper.h"
 #include "stages/auto.h"
 #include "stages/check.h"
-#include "stages/paper.h"
 
 hsbm_status hsbm_merge(hsbm_context *context, const hsbm_hypergraph *graph,
                        const hsbm_params *selected, const hsbm_split *split,

@@ -2,9 +2,9 @@
 
 #include "core/context.h"
 #include "data/options.h"
+#include "paper/paper.h"
 #include "stages/auto.h"
 #include "stages/check.h"
-#include "stages/paper.h"
 
 hsbm_status hsbm_regularize(hsbm_context *context, const hsbm_hypergraph *graph,
                             const hsbm_params *selected, const hsbm_split *split,

@@ -10,8 +10,8 @@
 #include "data/partition.h"
 #include "infer/order_weights.h"
 #include "model/theory.h"
+#include "paper/paper.h"
 #include "stages/check.h"
-#include "stages/paper.h"
 
 /* The paper leaves estimation to others. The recipe auto's fit, unlike a count on its labels, isn't
  * flattered by labels that were chosen to agree with the hyperedges. */

@@ -9,9 +9,9 @@
 #include "data/params.h"
 #include "data/partition.h"
 #include "linalg/eigensolver.h"
+#include "paper/paper.h"
 #include "stages/auto.h"
 #include "stages/check.h"
-#include "stages/paper.h"
 
 enum {
     ROUGH_PRODUCT_LIMIT = 60,

@@ -2,8 +2,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "io/number.h"
 #include "io/sample.h"
+#include "io/text/number.h"
 
 static const settings WAYS[] = {{.format = HSBM_FORMAT_AUTO},
                                 {.separator = ','},

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "linalg/layout.h"
+#include "layout/layout.h"
 #include "support/edge_list.h"
 
 static hsbmi_layout *layout_of(const edge_list *list, int32_t threads)

@@ -1,8 +1,8 @@
 /* The vector kernels of Algorithm 2 against sorting and counting. */
 #include <stdlib.h>
 
-#include "stages/paper_candidates.h"
-#include "stages/paper_rank.h"
+#include "paper/candidates.h"
+#include "paper/rank.h"
 #include "support/fixtures.h"
 
 enum {

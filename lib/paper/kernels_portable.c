@@ -1,0 +1,1 @@
+#include "paper/candidates_kernel.h"

@@ -1,1 +1,0 @@
-#include "stages/paper_candidates_kernel.h"
