@@ -13,6 +13,7 @@ static hsbm_options *choose_method(const invocation *call, result *found)
     require(hsbm_options_set_recipe(call->context, options, recipe));
     found->by_paper = recipe == HSBM_RECIPE_PAPER;
     found->k = integer_flag(call, FLAG_K, 1, INT32_MAX, HSBM_FIND_K);
+    (void)integer_flag(call, FLAG_LEVEL, 0, INT32_MAX, 0); /* refused before the work if it is bad */
     if (found->by_paper && (call->values[FLAG_KNOWN] || call->values[FLAG_PROBABILITIES])) {
         fail(EXIT_USAGE, "--known and --probabilities need --method auto");
     }
@@ -42,6 +43,22 @@ static void refuse_negative_weights(const invocation *call, const hsbm_dataset *
     }
 }
 
+static void choose_level(const invocation *call, result *found)
+{
+    int32_t level = integer_flag(call, FLAG_LEVEL, 0, INT32_MAX, hsbm_partition_level(found->partition));
+    hsbm_partition *chosen = NULL;
+    require_usage(hsbm_partition_at_level(call->context, found->partition, level, &chosen));
+    hsbm_partition_free(found->partition);
+    found->partition = chosen;
+}
+
+hsbm_partition *open_level(const invocation *call, const result *found, int32_t level)
+{
+    hsbm_partition *opened = NULL;
+    require(hsbm_partition_at_level(call->context, found->partition, level, &opened));
+    return opened;
+}
+
 static void find_blocks(const invocation *call, const hsbm_options *options, result *found)
 {
     const hsbm_hypergraph *graph = hsbm_dataset_hypergraph(found->dataset);
@@ -60,6 +77,7 @@ static void find_blocks(const invocation *call, const hsbm_options *options, res
         fail(EXIT_BAD_INPUT, "%s: %s", short_path(call->operands[0]).text, cause);
     }
     require(status);
+    choose_level(call, found);
     found->k = hsbm_partition_k(found->partition);
     require(hsbm_partition_copy_params(call->context, found->partition, &found->params));
 }
@@ -177,13 +195,14 @@ const command CLUSTER = {
         "-o FILE.hif or FILE.json writes the hypergraph with the labels as node attributes.\n\n"
         "Examples:\n"
         "  hsbm cluster edges.txt -o found.tsv\n"
+        "  hsbm cluster edges.txt --levels -o nested.tsv\n"
         "  hsbm cluster papers.hif -k 7 -o labelled.hif --plot blocks.svg\n"
         "  hsbm cluster orders.csv --vertex-column product --edge-column order_id\n"
         "  hsbm cluster edges.txt --known some.tsv --probabilities -o all.csv\n"
         "  hsbm cluster edges.txt --method paper -k 2 --order 2:12:2 --order 3:20:4\n",
     .operand_count = 1,
     .flags = READING_FLAGS | FLAG_BIT(K) | FLAG_BIT(METHOD) | FLAG_BIT(ORDER) | FLAG_BIT(KNOWN) |
-             FLAG_BIT(EFFORT) | FLAG_BIT(SEED) | FLAG_BIT(OUTPUT) | FLAG_BIT(TO) |
+             FLAG_BIT(EFFORT) | FLAG_BIT(LEVEL) | FLAG_BIT(LEVELS) | FLAG_BIT(SEED) | FLAG_BIT(OUTPUT) | FLAG_BIT(TO) |
              FLAG_BIT(PROBABILITIES) | FLAG_BIT(REPORT) | FLAG_BIT(PLOT) | FLAG_BIT(THREADS) |
              FLAG_BIT(QUIET),
     .run = run_cluster};

@@ -70,6 +70,7 @@ hsbm_io_options *writing_options(const invocation *call)
     hsbm_io_options *options = options_for_format(call, FLAG_TO);
     require(hsbm_io_options_set_probabilities(call->context, options,
                                               call->values[FLAG_PROBABILITIES] != NULL));
+    require(hsbm_io_options_set_levels(call->context, options, call->values[FLAG_LEVELS] != NULL));
     return options;
 }
 

@@ -83,28 +83,37 @@ static hsbm_names *keep_used_blocks(const invocation *call, const hsbm_names *bl
     return make_names(call, texts, used);
 }
 
-hsbm_names *set_known_labels(const invocation *call, hsbm_options *options, result *found)
+hsbm_names *label_vertices(const invocation *call, const char *path, const hsbm_labels *file,
+                           const hsbm_names *vertices, int32_t **labels)
 {
-    phrase path = short_path(call->values[FLAG_KNOWN]);
-    hsbm_labels *file = read_labels(call, call->values[FLAG_KNOWN], false);
-    const hsbm_names *vertices = hsbm_dataset_vertices(found->dataset);
-    int32_t vertex_count = hsbm_names_count(vertices);
     int32_t shared = 0;
-    int32_t *labels = match_labels(call, file, vertices, &shared);
-    hsbm_names *blocks = keep_used_blocks(call, hsbm_labels_blocks(file), labels, vertex_count);
-    int32_t used = hsbm_names_count(blocks);
-    if (used == 0) {
+    *labels = match_labels(call, file, vertices, &shared);
+    hsbm_names *blocks =
+        keep_used_blocks(call, hsbm_labels_blocks(file), *labels, hsbm_names_count(vertices));
+    if (hsbm_names_count(blocks) == 0) {
         fail(EXIT_BAD_INPUT,
-             "%s labels no vertex of the hypergraph: it has names like '%s', not '%s'", path.text,
+             "%s labels no vertex of the hypergraph: it has names like '%s', not '%s'", short_path(path).text,
              short_name(hsbm_labels_vertices(file), 0, 28).text, short_name(vertices, 0, 28).text);
-    }
-    if (found->k != HSBM_FIND_K && used > found->k) {
-        fail(EXIT_BAD_INPUT, "%s has %d different labels, but -k is %d", path.text, used, found->k);
     }
     int32_t strangers = hsbm_names_count(hsbm_labels_vertices(file)) - shared;
     if (strangers > 0 && !call->values[FLAG_QUIET]) {
-        say("Note on %s: %s not in the hypergraph.\n", path.text,
+        say("Note on %s: %s not in the hypergraph.\n", short_path(path).text,
             counted(strangers, "vertex is", "vertices are").text);
+    }
+    return blocks;
+}
+
+hsbm_names *set_known_labels(const invocation *call, hsbm_options *options, result *found)
+{
+    const char *path = call->values[FLAG_KNOWN];
+    hsbm_labels *file = read_labels(call, path, false);
+    const hsbm_names *vertices = hsbm_dataset_vertices(found->dataset);
+    int32_t vertex_count = hsbm_names_count(vertices);
+    int32_t *labels = NULL;
+    hsbm_names *blocks = label_vertices(call, path, file, vertices, &labels);
+    int32_t used = hsbm_names_count(blocks);
+    if (found->k != HSBM_FIND_K && used > found->k) {
+        fail(EXIT_BAD_INPUT, "%s has %d different labels, but -k is %d", short_path(path).text, used, found->k);
     }
     for (int32_t vertex = 0; vertex < vertex_count; vertex++) {
         found->known_count += labels[vertex] >= 0;

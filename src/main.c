@@ -4,7 +4,7 @@
 
 #include "tool.h"
 
-static const command *const COMMANDS[] = {&CLUSTER, &INFO, &CONVERT, &COMPARE, &GENERATE, &THEORY};
+static const command *const COMMANDS[] = {&CLUSTER, &INFO, &CONVERT, &COMPARE, &SCORE, &GENERATE, &THEORY};
 
 enum {
     COMMAND_COUNT = sizeof COMMANDS / sizeof COMMANDS[0]

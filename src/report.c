@@ -62,6 +62,21 @@ static json_t *list_blocks(const result *found)
     return blocks;
 }
 
+static json_t *list_levels(const invocation *call, const result *found)
+{
+    json_t *levels = json_array();
+    for (int32_t level = 0; level < hsbm_partition_level_count(found->partition); level++) {
+        hsbm_partition *one = open_level(call, found, level);
+        json_t *entry = json_object();
+        set(entry, "k", json_integer(hsbm_partition_k(one)));
+        set(entry, "score", real_or_null(hsbm_partition_score(one)));
+        set(entry, "expected_accuracy", real_or_null(hsbm_partition_expected_accuracy(one)));
+        append(levels, entry);
+        hsbm_partition_free(one);
+    }
+    return levels;
+}
+
 static json_t *list_notices(const char *notices)
 {
     json_t *lines = json_array();
@@ -88,6 +103,7 @@ void write_report(const invocation *call, const result *found, hsbm_output *outp
     set(report, "method", json_string(found->by_paper ? "paper" : "auto"));
     set(report, "degree_corrected", json_boolean(hsbm_params_degree_corrected(found->params)));
     set(report, "urn", json_boolean(hsbm_params_urn(found->params)));
+    set(report, "weight_power", real_or_null(found->by_paper ? NAN : hsbm_params_weight_power(found->params)));
     set(report, "version", json_string(hsbm_version()));
     set(report, "vertices", json_integer(hsbm_hypergraph_vertex_count(graph)));
     set(report, "hyperedges", json_integer(hsbm_hypergraph_edge_count(graph)));
@@ -97,6 +113,8 @@ void write_report(const invocation *call, const result *found, hsbm_output *outp
     set(report, "known_labels", json_integer(found->known_count));
     set(report, "notices", list_notices(hsbm_dataset_notices(found->dataset)));
     set(report, "orders", list_orders(found));
+    set(report, "level", json_integer(hsbm_partition_level(partition)));
+    set(report, "levels", list_levels(call, found));
     set(report, "blocks", list_blocks(found));
     char *text = json_dumps(report, JSON_INDENT(2) | JSON_REAL_PRECISION(10));
     if (!text) {

@@ -26,6 +26,10 @@ static inline const hsbm_params *listed_orders(const result *found)
     return found->given && (found->by_paper || !found->params) ? found->given : found->params;
 }
 
+/* cluster.c */
+
+hsbm_partition *open_level(const invocation *call, const result *found, int32_t level);
+
 /* known.c */
 
 /* Puts the labels of --known into the options. Gives the names of those in use. */

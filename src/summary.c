@@ -38,6 +38,23 @@ static void say_verdict(const invocation *call, const result *found)
     }
 }
 
+static void say_levels(const invocation *call, const result *found)
+{
+    int32_t count = hsbm_partition_level_count(found->partition);
+    if (count < 2) {
+        return;
+    }
+    say("\n  %6s %11s %11s %11s\n", "level", "blocks", "score", "confidence");
+    for (int32_t level = 0; level < count; level++) {
+        hsbm_partition *one = open_level(call, found, level);
+        say("  %6d %11s %11s %11.3f%s\n", level, grouped(hsbm_partition_k(one)).text,
+            rounded(hsbm_partition_score(one)).text, hsbm_partition_expected_accuracy(one),
+            level == hsbm_partition_level(found->partition) ? "  the answer" : "");
+        hsbm_partition_free(one);
+    }
+    say("  --level L answers with another, and --levels writes them all\n");
+}
+
 static void say_orders(const result *found)
 {
     const hsbm_params *params = listed_orders(found);
@@ -108,6 +125,7 @@ void say_summary(const invocation *call, const result *found, const census *fact
             counted(found->isolated, "isolated vertex", "isolated vertices").text);
     }
     say_verdict(call, found);
+    say_levels(call, found);
     say_orders(found);
     if (facts->count > 0) {
         say_blocks(found, facts);

@@ -20,6 +20,7 @@ typedef enum {
     FLAG_METHOD,
     FLAG_KNOWN,
     FLAG_EFFORT,
+    FLAG_LEVEL,
     FLAG_SHARES,
     FLAG_DEGREE_TAIL,
     FLAG_PURITY,
@@ -28,6 +29,7 @@ typedef enum {
     FLAG_OUTPUT,
     FLAG_TO,
     FLAG_PROBABILITIES,
+    FLAG_LEVELS,
     FLAG_LABELS,
     FLAG_REPORT,
     FLAG_PLOT,
@@ -65,7 +67,7 @@ typedef struct {
     int (*run)(const invocation *call);
 } command;
 
-extern const command CLUSTER, COMPARE, CONVERT, GENERATE, INFO, THEORY;
+extern const command CLUSTER, COMPARE, CONVERT, GENERATE, INFO, SCORE, THEORY;
 
 typedef struct {
     char text[128];
@@ -182,6 +184,13 @@ void write_dataset(const invocation *call, const hsbm_dataset *dataset,
 phrase describe_size(const hsbm_hypergraph *graph);
 
 void say_what_was_read(const char *path, const hsbm_dataset *dataset);
+
+/* known.c */
+
+/* Makes `labels`, one for each of `vertices`, from the file at `path`. Gives the names of the blocks
+ * in use, and ends the process if there are none. */
+hsbm_names *label_vertices(const invocation *call, const char *path, const hsbm_labels *file,
+                           const hsbm_names *vertices, int32_t **labels);
 
 /* text.c */
 

@@ -46,6 +46,12 @@ HSBM_API hsbm_status hsbm_options_set_effort(hsbm_context *context, hsbm_options
 HSBM_API hsbm_status hsbm_options_set_known(hsbm_context *context, hsbm_options *options,
                                             const hsbm_partition *known);
 
+/* Auto: hsbm_cluster searches from these labels in place of its own starts. Any vertex may be
+ * unassigned, and their k need not be the one sought. The options keep their own reference. NULL
+ * clears it. Since 1.1. */
+HSBM_API hsbm_status hsbm_options_set_start(hsbm_context *context, hsbm_options *options,
+                                            const hsbm_partition *start);
+
 /* Auto: with 1, the default, correction learns the parameters. With 0 it keeps those it is given.
  */
 HSBM_API hsbm_status hsbm_options_set_learning(hsbm_context *context, hsbm_options *options,

@@ -59,6 +59,11 @@ HSBM_API int32_t hsbm_params_degree_corrected(const hsbm_params *params);
  * that gives that weight. */
 HSBM_API int32_t hsbm_params_urn(const hsbm_params *params);
 
+/* How far the hyperedges' weights inform. A hyperedge of w times the typical weight has w to this
+ * power times the odds of having a home. It is 0 for weights that say nothing, and 1 until it is
+ * learned. Since 1.1. */
+HSBM_API double hsbm_params_weight_power(const hsbm_params *params);
+
 HSBM_END_DECLS
 
 #endif

@@ -64,6 +64,18 @@ HSBM_API hsbm_status hsbm_partition_copy_params(hsbm_context *context,
                                                 const hsbm_partition *partition,
                                                 hsbm_params **params);
 
+/* A result of hsbm_refine or hsbm_cluster is one of up to 8 nested levels, numbered from the
+ * coarsest. Each block of a level lies inside one block of the level before. Any other partition is
+ * its own only level. These three are since 1.1. */
+HSBM_API int32_t hsbm_partition_level_count(const hsbm_partition *partition);
+HSBM_API int32_t hsbm_partition_level(const hsbm_partition *partition);
+
+/* Gives a level as a partition of its own, with its posterior, parameters and score, and the same
+ * levels. O(k). */
+HSBM_API hsbm_status hsbm_partition_at_level(hsbm_context *context,
+                                             const hsbm_partition *partition, int32_t level,
+                                             hsbm_partition **found);
+
 HSBM_END_DECLS
 
 #endif

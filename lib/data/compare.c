@@ -72,10 +72,6 @@ static hsbm_status tabulate(hsbmi_arena *arena, const hsbm_partition *truth,
         return hsbmi_fail_memory(arena->context);
     }
     hsbm_status status = group_by_row(arena->context, truth, found, table, table->starts, grouped);
-    if (status == HSBM_OK && table->total == 0) {
-        return hsbmi_fail(arena->context, HSBM_ERROR_ARGUMENT,
-                          "no vertex has a true block, so there is nothing to compare");
-    }
     return status == HSBM_OK ? count_cells(arena->context, grouped, ends, table) : status;
 }
 
@@ -111,12 +107,29 @@ static double adjusted_rand_index(const hsbmi_overlaps *table)
 static hsbm_status measure_table(hsbmi_arena *arena, const hsbmi_overlaps *table,
                                  hsbm_measure measure, double *value)
 {
+    if (table->total == 0) {
+        return hsbmi_fail(arena->context, HSBM_ERROR_ARGUMENT,
+                          "no vertex has a true block, so there is nothing to compare");
+    }
     if (measure == HSBM_MEASURE_ARI) {
         *value = adjusted_rand_index(table);
         return HSBM_OK;
     }
     return measure == HSBM_MEASURE_AMI ? hsbmi_adjusted_information(arena, table, value)
-                                       : hsbmi_best_renaming(arena, table, measure, value);
+                                       : hsbmi_best_renaming(arena, table, measure, value, NULL);
+}
+
+hsbm_status hsbmi_match_blocks(hsbm_context *context, const hsbm_partition *truth,
+                               const hsbm_partition *found, int32_t *names)
+{
+    hsbmi_arena arena = {.context = context};
+    hsbmi_overlaps table;
+    hsbm_status status = tabulate(&arena, truth, found, &table);
+    if (status == HSBM_OK) {
+        status = hsbmi_best_renaming(&arena, &table, HSBM_MEASURE_ACCURACY, &(double){0}, names);
+    }
+    hsbmi_arena_free(&arena);
+    return status;
 }
 
 hsbm_status hsbm_compare(hsbm_context *context, const hsbm_partition *truth,

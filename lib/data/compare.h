@@ -20,9 +20,13 @@ typedef struct {
     hsbmi_cell *cells;
 } hsbmi_overlaps;
 
-/* HSBM_MEASURE_ACCURACY or HSBM_MEASURE_GAMMA. */
+/* HSBM_MEASURE_ACCURACY or HSBM_MEASURE_GAMMA. `rows`, unless NULL, gets each column's match. */
 hsbm_status hsbmi_best_renaming(hsbmi_arena *arena, const hsbmi_overlaps *table,
-                                hsbm_measure measure, double *value);
+                                hsbm_measure measure, double *value, int32_t *rows);
+
+/* Gives each block of `found` its block of `truth` under the most accurate renaming, or -1. */
+hsbm_status hsbmi_match_blocks(hsbm_context *context, const hsbm_partition *truth,
+                               const hsbm_partition *found, int32_t *names);
 
 hsbm_status hsbmi_adjusted_information(hsbmi_arena *arena, const hsbmi_overlaps *table,
                                        double *value);

@@ -7,6 +7,7 @@
 #include <math.h>
 
 #include "core/context.h"
+#include "core/heap.h"
 #include "data/compare.h"
 
 enum {
@@ -22,51 +23,18 @@ typedef struct {
 } column_state;
 
 typedef struct {
-    double distance;
-    int32_t column;
-} heap_entry;
-
-typedef struct {
     const hsbmi_overlaps *table;
     bool bottleneck;
     double worst_cost; /* of the matching so far, for gamma */
     column_state *columns;
     int32_t *column_of_row;
-    heap_entry *heap;
+    hsbmi_heap heap;
     int32_t *settled;
-    int32_t heap_size, settled_count, search;
+    int32_t settled_count, search;
     /* The shortest path so far ends with `end_row` taking `end_cell`, or going without. */
     double shortest;
     int32_t end_row, end_cell;
 } matching;
-
-static void push(matching *self, heap_entry entry)
-{
-    int32_t place = self->heap_size++;
-    for (; place > 0 && self->heap[(place - 1) / 2].distance > entry.distance;
-         place = (place - 1) / 2) {
-        self->heap[place] = self->heap[(place - 1) / 2];
-    }
-    self->heap[place] = entry;
-}
-
-static heap_entry pop(matching *self)
-{
-    heap_entry top = self->heap[0];
-    heap_entry last = self->heap[--self->heap_size];
-    int64_t place = 0;
-    for (int64_t child = 1; child < self->heap_size; child = 2 * place + 1) {
-        child += child + 1 < self->heap_size &&
-                 self->heap[child + 1].distance < self->heap[child].distance;
-        if (self->heap[child].distance >= last.distance) {
-            break;
-        }
-        self->heap[place] = self->heap[child];
-        place = child;
-    }
-    self->heap[place] = last;
-    return top;
-}
 
 /* The length of a path that reaches `row` at `distance` and goes on through `cell`. */
 static double extend(const matching *self, int32_t row, double distance, hsbmi_cell cell)
@@ -99,7 +67,7 @@ static void scan_row(matching *self, int32_t row, double distance)
         } else if (column->search != self->search || length < column->distance) {
             *column = (column_state){column->price, length, column->row,  column->cell,
                                      row,           cell,   self->search, false};
-            push(self, (heap_entry){length, table->cells[cell].column});
+            hsbmi_heap_push(&self->heap, (hsbmi_heap_entry){length, table->cells[cell].column});
         }
     }
 }
@@ -108,11 +76,11 @@ static void scan_row(matching *self, int32_t row, double distance)
 static void find_path(matching *self, int32_t row)
 {
     self->search++;
-    self->heap_size = self->settled_count = 0;
+    self->heap.size = self->settled_count = 0;
     self->shortest = INFINITY;
     scan_row(self, row, self->bottleneck ? self->worst_cost : 0);
-    while (self->heap_size > 0 && self->heap[0].distance < self->shortest) {
-        int32_t nearest = pop(self).column;
+    while (self->heap.size > 0 && self->heap.entries[0].key < self->shortest) {
+        int32_t nearest = hsbmi_heap_pop(&self->heap).item;
         column_state *column = &self->columns[nearest];
         if (!column->settled) {
             column->settled = true;
@@ -158,12 +126,12 @@ static double matched_share(const matching *self)
 }
 
 hsbm_status hsbmi_best_renaming(hsbmi_arena *arena, const hsbmi_overlaps *table,
-                                hsbm_measure measure, double *value)
+                                hsbm_measure measure, double *value, int32_t *rows)
 {
     matching self = {.table = table, .bottleneck = measure == HSBM_MEASURE_GAMMA, .worst_cost = -1};
     self.columns = hsbmi_take(arena, table->columns, sizeof *self.columns);
     self.column_of_row = hsbmi_take(arena, table->rows, sizeof *self.column_of_row);
-    self.heap = hsbmi_take(arena, table->starts[table->rows], sizeof *self.heap);
+    self.heap.entries = hsbmi_take(arena, table->starts[table->rows], sizeof *self.heap.entries);
     self.settled = hsbmi_take(arena, table->columns, sizeof *self.settled);
     if (arena->failed) {
         return hsbmi_fail_memory(arena->context);
@@ -181,6 +149,9 @@ hsbm_status hsbmi_best_renaming(hsbmi_arena *arena, const hsbmi_overlaps *table,
         if (status != HSBM_OK) {
             return status;
         }
+    }
+    for (int32_t i = 0; rows && i < table->columns; i++) {
+        rows[i] = self.columns[i].row;
     }
     *value = self.bottleneck ? fabs(self.worst_cost) : matched_share(&self);
     return HSBM_OK;

@@ -4,6 +4,7 @@
 
 #include "core/context.h"
 #include "core/parallel.h"
+#include "core/union_find.h"
 #include "data/hypergraph.h"
 
 enum {
@@ -123,29 +124,16 @@ static void share_floods(const search *self)
     }
 }
 
-static int32_t find_root(int32_t *parents, int32_t vertex)
-{
-    while (parents[vertex] >= 0) {
-        int32_t parent = parents[vertex];
-        if (parents[parent] < 0) {
-            return parent;
-        }
-        vertex = parents[vertex] = parents[parent];
-    }
-    return vertex;
-}
-
 static void join_edge(const hsbm_hypergraph *graph, int64_t edge, int32_t *parents)
 {
     int64_t pin = graph->offsets[edge];
-    int32_t root = find_root(parents, graph->pins[pin]);
+    int32_t root = hsbmi_find_root(parents, graph->pins[pin]);
     for (pin++; pin < graph->offsets[edge + 1]; pin++) {
-        int32_t other = find_root(parents, graph->pins[pin]);
+        int32_t other = hsbmi_find_root(parents, graph->pins[pin]);
         if (other != root) {
             int32_t smaller = parents[other] < parents[root] ? root : other;
             root = root ^ other ^ smaller;
-            parents[root] += parents[smaller];
-            parents[smaller] = root;
+            hsbmi_attach_root(parents, root, smaller);
         }
     }
 }
@@ -208,33 +196,43 @@ static hsbm_status join_the_rest(hsbm_context *context, const search *self)
     return status;
 }
 
-hsbm_status hsbm_hypergraph_count_components(hsbm_context *context, const hsbm_hypergraph *graph,
-                                             int32_t *components, int32_t *isolated)
+hsbm_status hsbmi_join_components(hsbm_context *context, const hsbm_hypergraph *graph,
+                                  int32_t *parents)
 {
-    if (!context || !graph || !components || !isolated) {
-        return hsbmi_fail_null(context, "graph, components and isolated");
-    }
     hsbmi_arena arena = {.context = context};
     search self = {.graph = graph, .group_count = hsbmi_task_count(graph->edge_count, GROUP_EDGES)};
     self.lanes = context->threads < MAX_LANES ? context->threads : MAX_LANES;
     self.lane_words = graph->vertex_count / 32 + 1;
     self.flooded = hsbmi_take_zeroed(&arena, self.lanes * self.lane_words, sizeof *self.flooded);
     self.closed = hsbmi_take_zeroed(&arena, self.group_count, sizeof *self.closed);
-    self.parents = hsbmi_take(&arena, graph->vertex_count, sizeof *self.parents);
+    self.parents = parents;
     hsbm_status status = arena.failed ? hsbmi_fail_memory(context) : flood(context, &self);
     if (status == HSBM_OK) {
         status = join_the_rest(context, &self);
     }
+    hsbmi_arena_free(&arena);
+    return status;
+}
+
+hsbm_status hsbm_hypergraph_count_components(hsbm_context *context, const hsbm_hypergraph *graph,
+                                             int32_t *components, int32_t *isolated)
+{
+    if (!context || !graph || !components || !isolated) {
+        return hsbmi_fail_null(context, "graph, components and isolated");
+    }
+    int32_t *parents = hsbmi_alloc(context, graph->vertex_count, sizeof *parents);
+    hsbm_status status =
+        parents ? hsbmi_join_components(context, graph, parents) : hsbmi_fail_memory(context);
     if (status == HSBM_OK) {
         int32_t roots = 0;
         int32_t alone = 0;
         for (int32_t vertex = 0; vertex < graph->vertex_count; vertex++) {
-            roots += self.parents[vertex] < 0;
-            alone += self.parents[vertex] == -1;
+            roots += parents[vertex] < 0;
+            alone += parents[vertex] == -1;
         }
         *components = roots - alone;
         *isolated = alone;
     }
-    hsbmi_arena_free(&arena);
+    hsbmi_free(parents);
     return status;
 }

@@ -24,6 +24,10 @@ hsbm_status hsbmi_hypergraph_adopt(hsbm_context *context, int32_t vertex_count, 
  * tasks of about equal pins. */
 int64_t hsbmi_first_edge_from(const hsbm_hypergraph *graph, int64_t pin);
 
+/* Fills `parents`, one a vertex, with the components as the sets of core/union_find.h. */
+hsbm_status hsbmi_join_components(hsbm_context *context, const hsbm_hypergraph *graph,
+                                  int32_t *parents);
+
 /* Checks what a caller gave for a hypergraph, or for hyperedge number `edge` of one. */
 hsbm_status hsbmi_check_vertex_count(hsbm_context *context, int32_t vertex_count);
 hsbm_status hsbmi_check_edge(hsbm_context *context, int32_t vertex_count, int64_t edge,

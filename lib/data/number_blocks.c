@@ -120,24 +120,3 @@ hsbm_status hsbmi_partition_number_by_size(hsbm_context *context, hsbm_partition
     hsbmi_arena_free(&arena);
     return status;
 }
-
-hsbm_status hsbmi_partition_set_blocks(hsbm_context *context, hsbm_partition *partition,
-                                       const double *sizes, int32_t k)
-{
-    hsbm_params *old = partition->params;
-    partition->k = k;
-    partition->params = NULL;
-    hsbm_status status = hsbm_params_new(context, k, &partition->params);
-    if (status == HSBM_OK) {
-        partition->params->degree_corrected = old->degree_corrected;
-        partition->params->urn = old->urn;
-        status = hsbm_params_set_shares(context, partition->params, sizes, k);
-    }
-    for (int32_t i = 0; i < old->order_count && status == HSBM_OK; i++) {
-        hsbmi_order one = old->orders[i];
-        status = hsbm_params_set_order_by_degree(context, partition->params, one.order, one.degree,
-                                                 one.fidelity, one.purity);
-    }
-    hsbm_params_free(old);
-    return status;
-}

@@ -38,6 +38,7 @@ void hsbm_options_free(hsbm_options *options)
 {
     if (options) {
         hsbm_partition_free(options->known);
+        hsbm_partition_free(options->start);
         hsbmi_free(options);
     }
 }
@@ -65,15 +66,28 @@ hsbm_status hsbm_options_set_seed(hsbm_context *context, hsbm_options *options, 
     return HSBM_OK;
 }
 
-hsbm_status hsbm_options_set_known(hsbm_context *context, hsbm_options *options,
-                                   const hsbm_partition *known)
+static void replace(hsbm_partition **held, const hsbm_partition *partition)
+{
+    hsbm_partition *previous = *held;
+    *held = hsbmi_retain(partition);
+    hsbm_partition_free(previous);
+}
+
+hsbm_status hsbm_options_set_known(hsbm_context *context, hsbm_options *options, const hsbm_partition *known)
 {
     if (!context || !options) {
         return hsbmi_fail_null(context, "options");
     }
-    hsbm_partition *previous = options->known;
-    options->known = hsbmi_retain(known);
-    hsbm_partition_free(previous);
+    replace(&options->known, known);
+    return HSBM_OK;
+}
+
+hsbm_status hsbm_options_set_start(hsbm_context *context, hsbm_options *options, const hsbm_partition *start)
+{
+    if (!context || !options) {
+        return hsbmi_fail_null(context, "options");
+    }
+    replace(&options->start, start);
     return HSBM_OK;
 }
 

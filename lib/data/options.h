@@ -10,7 +10,7 @@ struct hsbm_options {
     hsbm_recipe recipe;
     uint64_t seed;
     int32_t effort;
-    hsbm_partition *known;
+    hsbm_partition *known, *start;
     bool learning;
     hsbm_regularization regularization;
     int32_t iteration_limit;

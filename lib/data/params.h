@@ -20,6 +20,7 @@ struct hsbm_params {
     int64_t order_capacity;
     hsbmi_order *orders; /* rising */
     double *shares;      /* NULL for equal blocks */
+    double weight_power;
     bool degree_corrected, urn;
 };
 

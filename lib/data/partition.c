@@ -64,15 +64,27 @@ hsbm_status hsbm_partition_new(hsbm_context *context, int32_t k, const int32_t *
     return status;
 }
 
+static void release_array(void *array)
+{
+    if (hsbmi_drop(array)) {
+        hsbmi_free(array);
+    }
+}
+
 void hsbm_partition_free(hsbm_partition *partition)
 {
-    if (hsbmi_drop(partition)) {
-        hsbm_params_free(partition->params);
-        hsbmi_free(partition->labels);
-        hsbmi_free(partition->probabilities);
-        hsbmi_free(partition->blocks);
-        hsbmi_free(partition);
+    if (!hsbmi_drop(partition)) {
+        return;
     }
+    if (hsbmi_drop(partition->levels)) {
+        hsbmi_levels_clear(partition->levels);
+        hsbmi_free(partition->levels);
+    }
+    hsbm_params_free(partition->params);
+    release_array(partition->labels);
+    release_array(partition->probabilities);
+    release_array(partition->blocks);
+    hsbmi_free(partition);
 }
 
 int32_t hsbm_partition_vertex_count(const hsbm_partition *partition)
@@ -114,23 +126,6 @@ static hsbm_status check_posterior(hsbm_context *context, const hsbm_partition *
     return HSBM_OK;
 }
 
-static double confidence_of(const hsbm_partition *partition, int32_t vertex)
-{
-    int64_t row = (int64_t)vertex * partition->stored;
-    int32_t label = partition->labels[vertex];
-    if (label == HSBM_UNASSIGNED) {
-        return 0;
-    }
-    if (!partition->blocks) {
-        return partition->probabilities[row + label];
-    }
-    int32_t place = 0;
-    while (place + 1 < partition->stored && partition->blocks[row + place] != label) {
-        place++;
-    }
-    return partition->probabilities[row + place];
-}
-
 hsbm_status hsbm_partition_copy_confidences(hsbm_context *context, const hsbm_partition *partition,
                                             double *confidences, int64_t confidence_count)
 {
@@ -143,7 +138,7 @@ hsbm_status hsbm_partition_copy_confidences(hsbm_context *context, const hsbm_pa
                                    partition->vertex_count);
     }
     for (int32_t vertex = 0; status == HSBM_OK && vertex < confidence_count; vertex++) {
-        confidences[vertex] = confidence_of(partition, vertex);
+        confidences[vertex] = hsbmi_confidence_of(partition, vertex);
     }
     return status;
 }

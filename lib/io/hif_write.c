@@ -55,7 +55,12 @@ static void put_answer(hsbm_output *output, const hsbmi_answer *answer, int32_t 
     }
     if (label != HSBM_UNASSIGNED && partition->probabilities) {
         hsbmi_put_text(output, ", \"confidence\": ");
-        hsbmi_put_probability(output, hsbmi_confidence(partition, vertex));
+        hsbmi_put_probability(output, hsbmi_confidence_of(partition, vertex));
+    }
+    if (answer->levels) {
+        hsbmi_put_text(output, ", \"block_levels\": [");
+        hsbmi_put_levels(output, answer, vertex, ',');
+        hsbmi_put_byte(output, ']');
     }
     if (answer->probabilities) {
         hsbmi_put_text(output, ", \"probabilities\": [");
@@ -151,11 +156,11 @@ static const char *merge_attrs(const hsbmi_source *text, const hsbmi_hif_node *n
     hsbmi_put_byte(output, '{');
     for (hsbmi_json_value key; hsbmi_json_next_member(&json, &key);) {
         bool replaced = hsbmi_json_is(key, "block") || hsbmi_json_is(key, "confidence") ||
-                        hsbmi_json_is(key, "probabilities");
+                        hsbmi_json_is(key, "probabilities") || (answer->levels && hsbmi_json_is(key, "block_levels"));
         hsbmi_json_take(&json);
         if (replaced) {
-            hsbmi_notice(&output->notices, "the input's node attributes named block, confidence or "
-                                           "probabilities were replaced");
+            hsbmi_notice(&output->notices, "the input's node attributes named block, confidence, "
+                                           "probabilities or block_levels were replaced");
         } else {
             hsbmi_put_bytes(output, key.begin, json.at - key.begin);
             hsbmi_put_text(output, ", ");

@@ -16,22 +16,14 @@ typedef struct {
     const hsbm_partition *partition;
     const hsbm_names *blocks;
     double *probabilities; /* room for k, or NULL if they are not wanted */
+    bool levels;
 } hsbmi_answer;
-
-/* For a vertex that has a label, in a partition that has a posterior. */
-static inline double hsbmi_confidence(const hsbm_partition *partition, int32_t vertex)
-{
-    int64_t first = (int64_t)vertex * partition->stored;
-    int32_t label = partition->labels[vertex];
-    int32_t place = partition->blocks ? 0 : label;
-    while (partition->blocks && partition->blocks[first + place] != label) {
-        place++;
-    }
-    return partition->probabilities[first + place];
-}
 
 /* Writes a vertex's k probabilities, with `separator` between them. */
 void hsbmi_put_probabilities(hsbm_output *output, const hsbmi_answer *answer, int32_t vertex,
                              char separator);
+
+/* The same for its block at each level. */
+void hsbmi_put_levels(hsbm_output *output, const hsbmi_answer *answer, int32_t vertex, char separator);
 
 #endif

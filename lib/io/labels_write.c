@@ -20,6 +20,15 @@ void hsbmi_put_probabilities(hsbm_output *output, const hsbmi_answer *answer, in
     }
 }
 
+void hsbmi_put_levels(hsbm_output *output, const hsbmi_answer *answer, int32_t vertex, char separator)
+{
+    const hsbm_partition *partition = answer->partition;
+    for (int32_t level = 0; level < hsbm_partition_level_count(partition); level++) {
+        hsbmi_put_bytes(output, &separator, level > 0);
+        hsbmi_put_integer(output, (partition->levels ? partition->levels->partitions[level] : partition)->labels[vertex]);
+    }
+}
+
 static hsbm_status put_header(const hsbmi_answer *answer, const hsbmi_cell_style *style,
                               hsbm_output *output)
 {
@@ -27,6 +36,11 @@ static hsbm_status put_header(const hsbmi_answer *answer, const hsbmi_cell_style
     for (int column = 0; column < 3; column++) {
         hsbmi_put_bytes(output, &style->separator, column > 0);
         hsbmi_put_text(output, headings[column]);
+    }
+    for (int32_t level = 0; answer->levels && level < hsbm_partition_level_count(answer->partition); level++) {
+        hsbmi_put_byte(output, style->separator);
+        hsbmi_put_text(output, "level_");
+        hsbmi_put_integer(output, level);
     }
     if (answer->probabilities) {
         char *heading = hsbmi_alloc(output->context, HSBMI_LONGEST_NAME + 3, 1);
@@ -59,7 +73,11 @@ static void put_row(const hsbm_names *vertices, const hsbmi_answer *answer,
     }
     hsbmi_put_byte(output, style->separator);
     if (label != HSBM_UNASSIGNED && partition->probabilities) {
-        hsbmi_put_probability(output, hsbmi_confidence(partition, vertex));
+        hsbmi_put_probability(output, hsbmi_confidence_of(partition, vertex));
+    }
+    if (answer->levels) {
+        hsbmi_put_byte(output, style->separator);
+        hsbmi_put_levels(output, answer, vertex, style->separator);
     }
     if (answer->probabilities) {
         hsbmi_put_byte(output, style->separator);
@@ -84,7 +102,7 @@ static int32_t put_number_rows(const hsbm_names *vertices, const hsbm_partition 
         ids[i] = hsbmi_spread_digits((uint32_t)id);
     }
     for (int32_t i = 0; i < count; i++) {
-        hsbmi_print_probability(confidences[i], hsbmi_confidence(partition, first + i));
+        hsbmi_print_probability(confidences[i], hsbmi_confidence_of(partition, first + i));
     }
     char *at = hsbmi_room(output, (int64_t)count * 2 * HSBMI_NUMBER_SIZE);
     for (int32_t i = 0; i < count; i++) {
@@ -108,7 +126,7 @@ static hsbm_status write_table(const hsbm_names *vertices, const hsbmi_answer *a
     hsbmi_cell_style style = hsbmi_choose_cell_style(options, output, '\t', true);
     hsbmi_output_end(output, put_header(answer, &style, output));
     bool numbers = hsbmi_names_are_integers(vertices) && hsbmi_names_count_from(blocks, 0) &&
-                   partition->probabilities && !answer->probabilities;
+                   partition->probabilities && !answer->probabilities && !answer->levels;
     for (int32_t vertex = 0; hsbmi_keep_writing(output, vertex, partition->vertex_count);) {
         int32_t next = numbers
                            ? put_number_rows(vertices, partition, style.separator, vertex, output)
@@ -149,7 +167,7 @@ hsbm_status hsbm_labels_write(hsbm_context *context, const hsbm_dataset *dataset
     }
     options = hsbmi_io_options_or_defaults(options);
     hsbm_format format = hsbmi_choose_format(options, output->destination.path);
-    hsbmi_answer answer = {partition, blocks, NULL};
+    hsbmi_answer answer = {partition, blocks, NULL, options->levels};
     hsbm_status status = check_answer(context, dataset, &answer, options);
     status = status == HSBM_OK ? hsbmi_output_begin(context, output) : status;
     if (status != HSBM_OK) {

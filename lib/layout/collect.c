@@ -18,9 +18,6 @@ enum {
 /* A weight this far below the largest would make subnormal products, and tells nothing. */
 static const double LEAST_WEIGHT = 0x1p-40;
 
-static const double MOST_SKEW = 1.25;
-static const double AMPLE_DEGREE = 16;
-
 /* The hyperedges of a size go to bucket first + (first pin * rate >> 32). */
 typedef struct {
     int64_t edge_count, first;
@@ -219,57 +216,25 @@ static hsbm_status sort_buckets(hsbmi_arena *arena, collector *job)
                                   workers > 1 ? 1 : job->bucket_count + 1, sort_task, job);
 }
 
-/* Counts weights by their exponent and three more bits. */
-static float median_weight(const collector *job, int64_t edges)
-{
-    enum {
-        DROPPED_BITS = 20
-    };
-    int64_t counts[1 << (31 - DROPPED_BITS)] = {0};
-    for (const bucket *one = job->buckets; one < job->buckets + job->bucket_count; one++) {
-        for (int64_t e = 0; e < one->edge_count; e++) {
-            uint32_t bits = 0;
-            memcpy(&bits, &job->layout->weights[one->first_edge + e], sizeof bits);
-            counts[bits >> DROPPED_BITS]++;
-        }
-    }
-    uint32_t bits = 0;
-    for (int64_t below = counts[0]; 2 * below <= edges; below += counts[bits >> DROPPED_BITS]) {
-        bits += 1U << DROPPED_BITS;
-    }
-    float median = 0;
-    memcpy(&median, &bits, sizeof median);
-    return median;
-}
-
-/* The weight that counts as 1: the mean, unless a few heavy hyperedges lift that so far that the
- * typical ones would no longer show the blocks. High degrees leave more room for that. */
-static double unit_weight(const collector *job)
+static double mean_weight(const collector *job)
 {
     const hsbmi_layout *layout = job->layout;
     double total = job->graph->weights ? 0 : (double)layout->edge_count;
     int64_t edges = 0;
-    double pins = 0;
     for (const bucket *one = job->buckets; one < job->buckets + job->bucket_count; one++) {
         for (int64_t e = 0; job->graph->weights && e < one->edge_count; e++) {
             total += layout->weights[one->first_edge + e];
         }
         edges += one->edge_count;
-        pins += (double)one->edge_count * layout->groups[one->group].size;
     }
-    double mean = edges > 0 ? total / (double)edges : 1;
-    if (edges == 0 || (!job->graph->weights && mean <= MOST_SKEW)) {
-        return mean;
-    }
-    double skew = fmax(MOST_SKEW, pins / layout->vertex_count / AMPLE_DEGREE);
-    return fmin(mean, skew * median_weight(job, edges));
+    return edges > 0 ? total / (double)edges : 1;
 }
 
 /* Closes the gaps that merged repeats left, and scales the weights. */
 static hsbm_status close_gaps(hsbm_context *context, const collector *job)
 {
     hsbmi_layout *layout = job->layout;
-    double unit = unit_weight(job);
+    double unit = mean_weight(job);
     double scale = 1 / unit;
     layout->weight_unit *= unit;
     hsbm_status status = HSBM_OK;

@@ -1,47 +1,80 @@
-#include "layout/layout.h"
+#include "layout/components.h"
 
-static int32_t find_root(int32_t *roots, int32_t v)
-{
-    while (roots[v] != v) {
-        v = roots[v] = roots[roots[v]];
-    }
-    return v;
-}
+#include <hsbm/partition.h>
 
-static void join(int32_t *roots, int32_t first, int32_t second)
-{
-    int32_t a = find_root(roots, first);
-    int32_t b = find_root(roots, second);
-    roots[a > b ? a : b] = a > b ? b : a;
-}
+#include "core/context.h"
+#include "core/union_find.h"
+#include "data/hypergraph.h"
 
-void hsbmi_layout_components(const hsbmi_layout *layout, int32_t *roots)
+/* Whether the hyperedges that stand alone are no more than the degrees would leave by chance: a
+ * rate of their own doesn't pay for its parameter. Adds up each root's `links`, of which a tree has
+ * one fewer than vertices. */
+static bool is_chance_dust(const hsbmi_layout *layout, int32_t *parents, int64_t *links)
 {
+    double leaves = 0;
     for (int32_t v = 0; v < layout->vertex_count; v++) {
-        roots[v] = v;
+        leaves += layout->degrees[v] == 1;
     }
-    const int32_t *pins = layout->pins;
+    double expected = 0;
+    double seen = 0;
     for (int32_t g = 0; g < layout->group_count; g++) {
-        for (int64_t e = 0; e < layout->groups[g].edge_count; e++, pins += layout->groups[g].size) {
-            for (int32_t j = 1; j < layout->groups[g].size; j++) {
-                join(roots, pins[0], pins[j]);
+        const hsbmi_group *group = &layout->groups[g];
+        expected +=
+            (double)group->edge_count * pow(leaves / (double)layout->pin_count, group->size);
+        for (int64_t e = 0; e < group->edge_count; e++) {
+            const int32_t *pins = hsbmi_group_pins(layout, group, e);
+            int32_t root = hsbmi_find_root(parents, pins[0]);
+            links[root] += group->size - 1;
+            int32_t alone = 0;
+            while (alone < group->size && layout->degrees[pins[alone]] == 1) {
+                alone++;
             }
+            seen += alone == group->size;
         }
     }
-    for (int32_t h = 0; h < layout->hub_count; h++) {
-        for (int32_t i = 0; i < layout->hubs[h].neighbour_count; i++) {
-            join(roots, layout->hubs[h].vertex, layout->hubs[h].neighbours[i]);
-        }
-    }
-    for (int32_t v = 0; v < layout->vertex_count; v++) {
-        roots[v] = find_root(roots, v);
-    }
+    return seen <= expected ||
+           seen * log(seen / expected) - (seen - expected) < log(layout->active_count);
 }
 
-void hsbmi_layout_size_components(const hsbmi_layout *layout, int32_t *roots, int32_t *sizes)
+static hsbm_status number_components(hsbm_context *context, const hsbmi_layout *layout,
+                                     int32_t *parents, hsbmi_components *found)
 {
-    hsbmi_layout_components(layout, roots);
-    for (int32_t v = 0; v < layout->vertex_count; v++) {
-        sizes[roots[v]]++;
+    int32_t n = layout->vertex_count;
+    int32_t largest = 0;
+    for (int32_t v = 0; v < n; v++) {
+        largest = -parents[v] > largest ? -parents[v] : largest;
     }
+    bool several = largest < layout->active_count;
+    int64_t *links = hsbmi_alloc_zeroed(context, several ? n : 0, sizeof *links);
+    if (!links) {
+        return hsbmi_fail_memory(context);
+    }
+    bool by_chance = several && is_chance_dust(layout, parents, links);
+    for (int32_t v = 0; v < n; v++) {
+        int64_t size = -parents[v];
+        bool dust = by_chance && size > 1 && links[v] == size - 1 && size * size <= largest;
+        found->dusty |= dust;
+        found->labels[v] = size > 1 && !dust ? found->count++ : HSBM_UNASSIGNED;
+    }
+    for (int32_t v = 0; v < n; v++) {
+        found->labels[v] = found->labels[hsbmi_find_root(parents, v)];
+    }
+    hsbmi_free(links);
+    return HSBM_OK;
+}
+
+hsbm_status hsbmi_find_components(hsbm_context *context, const hsbm_hypergraph *graph,
+                                  const hsbmi_layout *layout, hsbmi_components *components)
+{
+    int32_t *parents = hsbmi_alloc(context, layout->vertex_count, sizeof *parents);
+    *components = (hsbmi_components){
+        .labels = hsbmi_alloc(context, layout->vertex_count, sizeof *components->labels)};
+    hsbm_status status = parents && components->labels
+                             ? hsbmi_join_components(context, graph, parents)
+                             : hsbmi_fail_memory(context);
+    if (status == HSBM_OK) {
+        status = number_components(context, layout, parents, components);
+    }
+    hsbmi_free(parents);
+    return status;
 }

@@ -17,7 +17,7 @@ hsbmi_incidence hsbmi_incidence_make(hsbmi_arena *arena, const hsbmi_layout *lay
     const int32_t *pin = layout->pins;
     for (int32_t g = 0; g < layout->group_count; g++) {
         for (int64_t e = 0; e < layout->groups[g].edge_count; e++) {
-            hsbmi_edge_ref edge = {e, g, layout->weights[layout->groups[g].first_edge + e]};
+            hsbmi_edge_ref edge = {(uint64_t)(pin - layout->pins), (uint64_t)g};
             for (int32_t j = 0; j < layout->groups[g].size; j++) {
                 made.edges[made.offsets[*pin++ + 1]++] = edge;
             }

@@ -5,11 +5,9 @@
 #include "core/memory.h"
 #include "layout/layout.h"
 
-/* Hyperedge number `index` of a group. Its weight is repeated here to save a cache miss. */
+/* A hyperedge, by its place among the layout's pins. */
 typedef struct {
-    int64_t index;
-    int32_t group;
-    float weight;
+    uint64_t first_pin : 40, group : 24;
 } hsbmi_edge_ref;
 
 typedef struct {
@@ -19,7 +17,8 @@ typedef struct {
 
 static inline int64_t hsbmi_edge_number(const hsbmi_layout *layout, hsbmi_edge_ref edge)
 {
-    return layout->groups[edge.group].first_edge + edge.index;
+    const hsbmi_group *group = &layout->groups[edge.group];
+    return group->first_edge + ((int64_t)edge.first_pin - group->first_pin) / group->size;
 }
 
 /* Takes its arrays from `arena`, which the caller checks. */

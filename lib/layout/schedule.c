@@ -95,17 +95,12 @@ static void colour_edges(scheduler *job, hsbmi_run edges)
     job->coloured_pins += coloured;
 }
 
-static void add_degrees(const hsbmi_layout *layout, const hsbmi_weighting *weighting,
-                        hsbmi_run edges)
+static void add_degrees(const hsbmi_layout *layout, hsbmi_run edges)
 {
-    int32_t size = layout->groups[edges.group].size;
     const int32_t *pins = layout->pins + edges.first_pin;
-    float *degrees = weighting->degrees;
-    for (int32_t e = 0; e < edges.edge_count; e++, pins += size) {
-        float weight = hsbmi_capped_weight(layout, weighting, edges.first_edge + e);
-        for (int32_t j = 0; j < size; j++) {
-            degrees[pins[j]] += weight;
-        }
+    float *degrees = layout->degrees;
+    for (int64_t i = 0; i < (int64_t)edges.edge_count * layout->groups[edges.group].size; i++) {
+        degrees[pins[i]]++;
     }
 }
 
@@ -120,10 +115,7 @@ static void survey_task(void *argument, hsbmi_task task)
             colour_edges(job, edges);
         }
         if (task.end == 2) {
-            add_degrees(layout, &layout->full, edges);
-        }
-        if (task.end == 2 && layout->distinct.degrees != layout->full.degrees) {
-            add_degrees(layout, &layout->distinct, edges);
+            add_degrees(layout, edges);
         }
     }
 }
@@ -267,7 +259,7 @@ static hsbm_status list_batches(hsbm_context *context, scheduler *job)
         list_batch(job, c);
     }
     for (int32_t v = 0; v < layout->vertex_count; v++) {
-        layout->active_count += layout->full.degrees[v] > 0;
+        layout->active_count += layout->degrees[v] > 0;
     }
     return HSBM_OK;
 }
@@ -285,7 +277,8 @@ hsbm_status hsbmi_layout_schedule(hsbm_context *context, hsbmi_layout *layout)
     if (layout->vertex_count >= LEAST_PARALLEL_VERTICES) {
         job.taken = hsbmi_take(&arena, layout->vertex_count, sizeof *job.taken);
     }
-    hsbm_status status = arena.failed ? hsbmi_fail_memory(context) : HSBM_OK;
+    layout->degrees = hsbmi_alloc_zeroed(context, layout->vertex_count, sizeof *layout->degrees);
+    hsbm_status status = arena.failed || !layout->degrees ? hsbmi_fail_memory(context) : HSBM_OK;
     if (status == HSBM_OK) {
         cut_chunks(&job);
         status = colour(context, &job);

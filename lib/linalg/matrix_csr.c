@@ -54,10 +54,10 @@ static void read_own_row(row_reader *reader, int32_t row)
          at++) {
         hsbmi_edge_ref edge = reader->incidence.edges[at];
         const hsbmi_group *group = &layout->groups[edge.group];
-        const int32_t *pins = hsbmi_group_pins(layout, group, edge.index);
+        const int32_t *pins = layout->pins + edge.first_pin;
         hsbmi_term term = matrix->terms[edge.group];
         for (int32_t j = 0; j < group->size; j++) {
-            float value = edge.weight * (pins[j] == row ? term.self : term.pair);
+            float value = layout->weights[hsbmi_edge_number(layout, edge)] * (pins[j] == row ? term.self : term.pair);
             add_entry(reader, pins[j],
                       matrix->left ? value * matrix->left[row] * matrix->right[pins[j]] : value);
         }

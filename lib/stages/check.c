@@ -81,6 +81,21 @@ hsbm_status hsbmi_check_stage(hsbmi_stage *stage)
     return HSBM_OK;
 }
 
+hsbm_status hsbmi_begin(const hsbmi_stage *stage, hsbmi_problem *problem)
+{
+    const hsbm_options *options = stage->options;
+    *problem = (hsbmi_problem){.context = stage->context,
+                               .selected = stage->selected,
+                               .known = options->known,
+                               .learning = options->learning,
+                               .sweep_limit = options->iteration_limit,
+                               .seed = options->seed};
+    hsbmi_enter(stage->context);
+    return options->recipe == HSBM_RECIPE_AUTO
+               ? hsbmi_layout_of(stage->context, stage->graph, &problem->layout)
+               : HSBM_OK;
+}
+
 hsbm_status hsbmi_deliver(const hsbmi_stage *stage, hsbm_status status, hsbm_partition *made,
                           bool attach, hsbm_partition **partition)
 {

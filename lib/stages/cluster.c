@@ -1,19 +1,43 @@
+/* The one easy call, as a loop over the public steps. */
 #include <hsbm/hsbm.h>
 
 #include "core/context.h"
+#include "core/random.h"
+#include "core/tuning.h"
 #include "data/options.h"
 #include "data/params.h"
-#include "data/partition.h"
-#include "infer/messages.h"
-#include "stages/auto.h"
+#include "fit/fit.h"
 #include "stages/check.h"
+#include "start/walks.h"
 
-/* With too many blocks for the spectrum, coarsening makes the start. */
-static hsbm_status make_start(const hsbmi_stage *stage, hsbm_partition **start)
+#define TRACE2(f, ...) do { if (getenv("TR")) fprintf(stderr, f "\n", __VA_ARGS__); } while (0)
+typedef enum {
+    SPECTRUM,         /* with the orders weighed by their size */
+    LEARNED_SPECTRUM, /* or by their signal */
+    KNOWN_LABELS,
+    COARSENING,
+    START_COUNT
+} start_kind;
+
+static hsbm_status start_from_known(const hsbmi_stage *stage, hsbm_partition **start)
+{
+    hsbmi_problem problem;
+    hsbm_status status = hsbmi_begin(stage, &problem);
+    if (status == HSBM_OK) {
+        status = hsbmi_start_from_known(&problem, stage->selected->k, start);
+    }
+    hsbmi_leave(stage->context);
+    return status;
+}
+
+static hsbm_status make_start(const hsbmi_stage *stage, start_kind kind, hsbm_partition **start)
 {
     hsbm_context *context = stage->context;
-    if (!stage->split && stage->selected->k > HSBMI_MOST_SPECTRAL_BLOCKS) {
+    if (kind == COARSENING) {
         return hsbm_coarsen(context, stage->graph, stage->selected->k, stage->options, start);
+    }
+    if (kind == KNOWN_LABELS) {
+        return start_from_known(stage, start);
     }
     hsbm_matrix *matrix = NULL;
     hsbm_status status = hsbm_regularize(context, stage->graph, stage->selected, stage->split,
@@ -26,75 +50,127 @@ static hsbm_status make_start(const hsbmi_stage *stage, hsbm_partition **start)
     return status;
 }
 
-static hsbm_status run_stages(hsbmi_stage stage, hsbm_partition **partition)
+/* The five stages, with this start in place of the second and third. */
+static hsbm_status run_stages(hsbmi_stage stage, start_kind kind, int32_t k,
+                              const hsbm_params *params, hsbm_partition **partition)
 {
     hsbm_context *context = stage.context;
+    hsbm_options selecting = *stage.options;
+    selecting.effort = kind == LEARNED_SPECTRUM ? 2 : 1;
+    bool paper = selecting.recipe == HSBM_RECIPE_PAPER;
+    hsbm_params *selected = NULL;
     hsbm_split *split = NULL;
     hsbm_partition *start = NULL;
     hsbm_partition *corrected = NULL;
-    bool paper = stage.options->recipe == HSBM_RECIPE_PAPER;
-    hsbm_status status =
-        paper ? hsbm_split_draw(context, stage.graph, stage.options, &split) : HSBM_OK;
+    hsbm_status status = hsbm_select(context, stage.graph, k, params, &selecting, &selected);
+    if (status == HSBM_OK && paper) {
+        status = hsbm_split_draw(context, stage.graph, stage.options, &split);
+    }
+    stage.selected = selected;
     stage.split = split;
     if (status == HSBM_OK) {
-        status = make_start(&stage, &start);
+        status = make_start(&stage, kind, &start);
     }
     if (status == HSBM_OK) {
-        status = hsbm_correct(context, stage.graph, stage.selected, split, start, stage.options,
-                              &corrected);
+        status = hsbm_correct(context, stage.graph, selected, split, start, stage.options, &corrected);
     }
     if (status == HSBM_OK) {
-        status = hsbm_merge(context, stage.graph, stage.selected, split, corrected, stage.options,
-                            partition);
+        status = hsbm_merge(context, stage.graph, selected, split, corrected, stage.options, partition);
     }
     if (status == HSBM_OK && paper) {
         (*partition)->converged = start->converged;
     }
+    TRACE2("stages %d: %.0f urn %d", kind, (*partition)->score, (*partition)->params->urn);
     hsbm_partition_free(corrected);
     hsbm_partition_free(start);
     hsbm_split_free(split);
-    return status;
-}
-
-static hsbm_status cluster_into(hsbmi_stage stage, int32_t k, const hsbm_params *params,
-                                hsbm_partition **partition)
-{
-    /* Further starts learn the weights only if they have to. */
-    hsbm_options once = *stage.options;
-    once.effort = 1;
-    bool paper = once.recipe == HSBM_RECIPE_PAPER;
-    hsbm_params *selected = NULL;
-    hsbm_status status = hsbm_select(stage.context, stage.graph, k, params, &once, &selected);
-    stage.selected = selected;
-    if (status == HSBM_OK) {
-        status = paper || stage.options->effort == 1
-                     ? run_stages(stage, partition)
-                     : hsbmi_auto_search(&stage, params && params->order_count > 0, partition);
-    }
     hsbm_params_free(selected);
     return status;
 }
 
+/* A later result wins a tie, as refinement's must where it only tells components apart. Results
+ * without structure all have one score, and go by what they had before. */
+static void keep_best(hsbm_partition **best, hsbm_partition *other)
+{
+    bool blank = other && *best && !other->structure_found && !(*best)->structure_found;
+    bool better = other && (!*best || (blank ? other->rank > (*best)->rank : other->score >= (*best)->score));
+    hsbm_partition_free(better ? *best : other);
+    *best = better ? other : *best;
+}
+
+static bool applies(const hsbmi_stage *stage, start_kind kind, int32_t k, const hsbm_params *params,
+                    const hsbm_partition *best)
+{
+    bool dense = k <= HSBMI_MOST_DENSE_BLOCKS;
+    return kind == COARSENING ||
+           (dense && (kind == SPECTRUM || (kind == KNOWN_LABELS && stage->options->known) ||
+                      (kind == LEARNED_SPECTRUM && !(params && params->order_count > 0) && (best->score <= 0 || KNOB("LEARNED",0)))));
+}
+
+/* One round of the search. At the default effort it ends as soon as a fit is complete. */
+static hsbm_status search(const hsbmi_stage *stage, int32_t k, const hsbm_params *params,
+                          hsbm_partition **best)
+{
+    const hsbm_options *options = stage->options;
+    hsbm_status status = HSBM_OK;
+    bool done = false;
+    for (start_kind kind = 0; kind < START_COUNT && k != HSBM_FIND_K && !options->start && !done; kind++) {
+        hsbm_partition *fit = NULL;
+        if (applies(stage, kind, k, params, *best)) {
+            status = run_stages(*stage, kind, k, params, &fit);
+        }
+        keep_best(best, fit);
+        done = status != HSBM_OK ||
+               (*best && (options->effort == 1 || (options->effort == 2 && hsbmi_fit_is_complete(*best))));
+    }
+    hsbm_partition *refined = NULL;
+    if (!done && (!*best || (options->learning && !params))) {
+        status = hsbm_refine(stage->context, stage->graph, k, *best ? *best : options->start, options, &refined);
+    }
+    keep_best(best, refined);
+    return status;
+}
+
+/* Each step of effort above 2 repeats the search with another seed. */
+static hsbm_status search_rounds(hsbmi_stage stage, int32_t k, const hsbm_params *params,
+                                 hsbm_partition **best)
+{
+    const hsbm_options *given = stage.options;
+    hsbm_options options = *given;
+    options.effort = given->effort < 2 ? 1 : 2;
+    stage.options = &options;
+    hsbm_status status = search(&stage, k, params, best);
+    hsbmi_random random = hsbmi_random_start(given->seed, HSBMI_STREAM_ROUNDS, 0);
+    while (status == HSBM_OK && options.effort++ < given->effort) {
+        hsbm_partition *found = NULL;
+        options.seed = hsbmi_random_word(&random);
+        status = search(&stage, k, params, &found);
+        keep_best(best, found);
+    }
+    return status;
+}
+
 /* The paper and known labels both need a k first, which the hypergraph alone gives. */
-static hsbm_status cluster_finding_k(hsbmi_stage stage, hsbm_partition **partition)
+static hsbm_status cluster(hsbmi_stage stage, int32_t k, const hsbm_params *params,
+                           hsbm_partition **partition)
 {
     const hsbm_options *options = stage.options;
-    hsbm_options plain = *options;
-    plain.recipe = HSBM_RECIPE_AUTO;
-    plain.known = NULL;
-    plain.learning = true;
-    hsbmi_stage finding = stage;
-    finding.options = &plain;
-    hsbm_status status = hsbmi_auto_find_k(&finding, partition);
-    if (status != HSBM_OK ||
-        (!options->known && (options->recipe == HSBM_RECIPE_AUTO || (*partition)->k == 1))) {
-        return status;
+    bool paper = options->recipe == HSBM_RECIPE_PAPER;
+    if (k == HSBM_FIND_K) {
+        hsbm_options plain = *options;
+        plain.recipe = HSBM_RECIPE_AUTO;
+        plain.known = NULL;
+        hsbm_status status = search_rounds((hsbmi_stage){stage.context, stage.graph, .options = &plain},
+                                           k, NULL, partition);
+        if (status != HSBM_OK || (!options->known && (!paper || (*partition)->k == 1))) {
+            return status;
+        }
+        k = options->known && options->known->k > (*partition)->k ? options->known->k : (*partition)->k;
+        hsbm_partition_free(*partition);
+        *partition = NULL;
     }
-    int32_t k = (*partition)->k;
-    hsbm_partition_free(*partition);
-    *partition = NULL;
-    return cluster_into(stage, options->known && options->known->k > k ? options->known->k : k,
-                        NULL, partition);
+    return paper ? run_stages(stage, SPECTRUM, k, params, partition)
+                 : search_rounds(stage, k, params, partition);
 }
 
 hsbm_status hsbm_cluster(hsbm_context *context, const hsbm_hypergraph *graph, int32_t k,
@@ -112,8 +188,7 @@ hsbm_status hsbm_cluster(hsbm_context *context, const hsbm_hypergraph *graph, in
     }
     hsbm_partition *made = NULL;
     hsbmi_enter(context);
-    status =
-        k == HSBM_FIND_K ? cluster_finding_k(stage, &made) : cluster_into(stage, k, params, &made);
+    status = cluster(stage, k, params, &made);
     return hsbmi_deliver(&stage, status, made, false, partition);
 }
 

@@ -3,7 +3,7 @@
 #include "core/context.h"
 #include "data/options.h"
 #include "data/partition.h"
-#include "infer/coarsen.h"
+#include "start/start.h"
 #include "stages/check.h"
 
 hsbm_status hsbm_coarsen(hsbm_context *context, const hsbm_hypergraph *graph, int32_t k,
@@ -17,18 +17,14 @@ hsbm_status hsbm_coarsen(hsbm_context *context, const hsbm_hypergraph *graph, in
     if (status != HSBM_OK) {
         return status;
     }
-    const hsbmi_layout *layout = NULL;
-    hsbmi_clustering clustering = {0};
+    hsbm_options automatic = *stage.options;
+    automatic.recipe = HSBM_RECIPE_AUTO;
+    stage.options = &automatic;
+    hsbmi_problem problem;
     hsbm_partition *made = NULL;
-    hsbmi_enter(context);
-    status = hsbmi_layout_of(context, graph, &layout);
+    status = hsbmi_begin(&stage, &problem);
     if (status == HSBM_OK) {
-        status = hsbmi_clustering_make(context, layout, k, stage.options->seed, &clustering);
+        status = hsbmi_start_from_coarsening(&problem, k, &made);
     }
-    if (status == HSBM_OK) {
-        int32_t found = clustering.graph.node_count > 0 ? clustering.graph.node_count : 1;
-        status = hsbmi_clustering_start(&clustering, k == HSBM_FIND_K ? found : k, &made);
-    }
-    hsbmi_clustering_free(&clustering);
     return hsbmi_deliver(&stage, status, made, false, partition);
 }

@@ -3,21 +3,9 @@
 #include "core/context.h"
 #include "data/options.h"
 #include "data/params.h"
-#include "infer/finish.h"
 #include "paper/paper.h"
-#include "stages/auto.h"
+#include "search/search.h"
 #include "stages/check.h"
-
-static hsbm_status propagate_beliefs(const hsbmi_stage *stage, const hsbm_partition *start,
-                                     hsbm_partition **partition)
-{
-    hsbmi_problem problem;
-    hsbm_status status = hsbmi_auto_problem(stage, &problem);
-    if (status == HSBM_OK) {
-        status = hsbmi_auto_fit(&problem, start, partition);
-    }
-    return status == HSBM_OK ? hsbmi_finish(&problem, partition) : status;
-}
 
 hsbm_status hsbm_correct(hsbm_context *context, const hsbm_hypergraph *graph,
                          const hsbm_params *selected, const hsbm_split *split,
@@ -37,7 +25,10 @@ hsbm_status hsbm_correct(hsbm_context *context, const hsbm_hypergraph *graph,
     }
     bool paper = stage.options->recipe == HSBM_RECIPE_PAPER;
     hsbm_partition *made = NULL;
-    hsbmi_enter(context);
-    status = (paper ? hsbmi_paper_correct : propagate_beliefs)(&stage, start, &made);
+    hsbmi_problem problem;
+    status = hsbmi_begin(&stage, &problem);
+    if (status == HSBM_OK) {
+        status = paper ? hsbmi_paper_correct(&stage, start, &made) : hsbmi_correct(&problem, graph, selected->k, start, &made);
+    }
     return hsbmi_deliver(&stage, status, made, paper, partition);
 }

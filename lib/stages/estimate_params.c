@@ -7,7 +7,7 @@
 #include "core/context.h"
 #include "data/options.h"
 #include "data/partition.h"
-#include "infer/model.h"
+#include "layout/layout.h"
 #include "stages/check.h"
 
 /* The share of all sets of `size` assigned vertices that lie inside a block. */
@@ -24,12 +24,10 @@ static double chance_inside(const double *counts, int32_t k, double assigned, in
     return chance;
 }
 
-/* The weight of the group's hyperedges that lie inside a block, over that of those assigned. */
-static double share_inside(const hsbmi_layout *layout, const hsbmi_group *group,
-                           const int32_t *labels)
+/* Adds the weight of the group's hyperedges that are assigned, and of those inside a block. */
+static void weigh_inside(const hsbmi_layout *layout, const hsbmi_group *group,
+                         const int32_t *labels, double *assigned, double *inside)
 {
-    double assigned = 0;
-    double inside = 0;
     for (int64_t e = 0; e < group->edge_count; e++) {
         const int32_t *pins = hsbmi_group_pins(layout, group, e);
         int32_t any_bits = 0;
@@ -39,10 +37,9 @@ static double share_inside(const hsbmi_layout *layout, const hsbmi_group *group,
             differing |= labels[pins[j]] ^ labels[pins[0]];
         }
         float weight = layout->weights[group->first_edge + e] * (float)(any_bits >= 0);
-        assigned += weight;
-        inside += weight * (float)(differing == 0);
+        *assigned += weight;
+        *inside += weight * (float)(differing == 0);
     }
-    return assigned > 0 ? inside / assigned : 0;
 }
 
 static hsbm_status estimate(hsbm_context *context, const hsbmi_layout *layout,
@@ -57,11 +54,17 @@ static hsbm_status estimate(hsbm_context *context, const hsbmi_layout *layout,
         }
     }
     hsbm_status status = HSBM_OK;
-    for (int32_t g = 0; g < layout->group_count && status == HSBM_OK; g++) {
-        double chance = chance_inside(counts, k, assigned, layout->groups[g].size);
-        double inside = share_inside(layout, &layout->groups[g], partition->labels);
-        double fidelity = inside > chance ? (inside - chance) / (1 - chance) : 0;
-        status = hsbmi_params_set_group(context, params, layout, g, fmin(fidelity, 1), 1);
+    for (int32_t g = 0; g < layout->group_count && status == HSBM_OK;) {
+        int32_t size = layout->groups[g].size;
+        double weight = 0;
+        double inside = 0;
+        for (; g < layout->group_count && layout->groups[g].size == size; g++) {
+            weigh_inside(layout, &layout->groups[g], partition->labels, &weight, &inside);
+        }
+        double chance = chance_inside(counts, k, assigned, size);
+        double fidelity = inside > chance * weight ? (inside / weight - chance) / (1 - chance) : 0;
+        status = hsbm_params_set_order_by_degree(
+            context, params, size, hsbmi_layout_mean_degree(layout, size), fmin(fidelity, 1), 1);
     }
     for (int32_t t = 0; t < k; t++) {
         counts[t] = fmax(counts[t], 1e-9);

@@ -5,7 +5,7 @@
 #include "data/params.h"
 #include "data/partition.h"
 #include "paper/paper.h"
-#include "stages/auto.h"
+#include "start/start.h"
 #include "stages/check.h"
 
 hsbm_status hsbm_merge(hsbm_context *context, const hsbm_hypergraph *graph,
@@ -32,7 +32,10 @@ hsbm_status hsbm_merge(hsbm_context *context, const hsbm_hypergraph *graph,
         return HSBM_OK;
     }
     hsbm_partition *made = NULL;
-    hsbmi_enter(context);
-    status = (paper ? hsbmi_paper_merge : hsbmi_auto_merge)(&stage, partial, &made);
+    hsbmi_problem problem;
+    status = hsbmi_begin(&stage, &problem);
+    if (status == HSBM_OK) {
+        status = paper ? hsbmi_paper_merge(&stage, partial, &made) : hsbmi_complete(&problem, partial, &made);
+    }
     return hsbmi_deliver(&stage, status, made, true, partition);
 }

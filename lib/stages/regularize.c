@@ -3,7 +3,7 @@
 #include "core/context.h"
 #include "data/options.h"
 #include "paper/paper.h"
-#include "stages/auto.h"
+#include "start/start.h"
 #include "stages/check.h"
 
 hsbm_status hsbm_regularize(hsbm_context *context, const hsbm_hypergraph *graph,
@@ -18,9 +18,11 @@ hsbm_status hsbm_regularize(hsbm_context *context, const hsbm_hypergraph *graph,
     if (status != HSBM_OK) {
         return status;
     }
-    hsbmi_enter(context);
-    status = stage.options->recipe == HSBM_RECIPE_PAPER ? hsbmi_paper_regularize(&stage, matrix)
-                                                        : hsbmi_auto_regularize(&stage, matrix);
+    hsbmi_problem problem;
+    status = hsbmi_begin(&stage, &problem);
+    if (status == HSBM_OK) {
+        status = stage.options->recipe == HSBM_RECIPE_PAPER ? hsbmi_paper_regularize(&stage, matrix) : hsbmi_regularize(&problem, stage.options->regularization, matrix);
+    }
     hsbmi_leave(context);
     return status;
 }

@@ -1,10 +1,8 @@
-#include <hsbm/hsbm.h>
+#include <hsbm/cluster.h>
 
 #include "core/context.h"
 #include "data/options.h"
-#include "data/partition.h"
-#include "infer/finish.h"
-#include "stages/auto.h"
+#include "search/search.h"
 #include "stages/check.h"
 
 hsbm_status hsbm_score(hsbm_context *context, const hsbm_hypergraph *graph,
@@ -13,35 +11,28 @@ hsbm_status hsbm_score(hsbm_context *context, const hsbm_hypergraph *graph,
     if (!context || !graph || !partition || !score) {
         return hsbmi_fail_null(context, "graph, partition and score");
     }
-    hsbm_options fitting = *hsbmi_options_or_defaults(options);
-    fitting.recipe = HSBM_RECIPE_AUTO;
-    fitting.effort = 1;
-    fitting.learning = true;
+    hsbm_options automatic = *hsbmi_options_or_defaults(options);
+    automatic.recipe = HSBM_RECIPE_AUTO;
     hsbm_status status =
         hsbmi_check_partition(context, graph, HSBM_FIND_K, "the partition", partition);
+    if (status == HSBM_OK) {
+        status = hsbmi_check_task(context, graph, partition->k, false, &automatic);
+    }
     if (status != HSBM_OK) {
         return status;
     }
-    hsbm_params *selected = NULL;
-    hsbm_partition *fit = NULL;
+    /* Parameters without a posterior were selected, and not fitted. */
+    hsbm_partition scored = *partition;
+    scored.params = partition->probabilities ? partition->params : NULL;
     hsbmi_problem problem;
-    hsbmi_enter(context);
-    status = hsbm_select(context, graph, partition->k, NULL, &fitting, &selected);
+    double found = 0;
+    status = hsbmi_begin(&(hsbmi_stage){context, graph, .options = &automatic}, &problem);
     if (status == HSBM_OK) {
-        status =
-            hsbmi_auto_problem(&(hsbmi_stage){context, graph, selected, NULL, &fitting}, &problem);
-    }
-    if (status == HSBM_OK) {
-        status = hsbmi_auto_fit(&problem, partition, &fit);
-    }
-    if (status == HSBM_OK) {
-        status = hsbmi_challenge_by_urn(&problem, &fit);
+        status = hsbmi_score_components(&problem, graph, &scored, false, &found);
     }
     hsbmi_leave(context);
     if (status == HSBM_OK) {
-        *score = fit->score;
+        *score = found;
     }
-    hsbm_partition_free(fit);
-    hsbm_params_free(selected);
     return status;
 }

@@ -8,7 +8,7 @@
 #include "data/options.h"
 #include "data/params.h"
 #include "data/partition.h"
-#include "infer/order_weights.h"
+#include "start/order_weights.h"
 #include "model/theory.h"
 #include "paper/paper.h"
 #include "stages/check.h"

@@ -10,7 +10,7 @@
 #include "data/partition.h"
 #include "linalg/eigensolver.h"
 #include "paper/paper.h"
-#include "stages/auto.h"
+#include "start/start.h"
 #include "stages/check.h"
 
 enum {
@@ -27,7 +27,7 @@ static hsbm_status round_basis(const hsbmi_stage *stage, hsbmi_basis basis,
     hsbmi_points points = {basis.vectors, NULL, stage->graph->vertex_count, basis.stride, k, k};
     return stage->options->recipe == HSBM_RECIPE_PAPER
                ? hsbmi_paper_round(stage, basis, partition)
-               : hsbmi_auto_round(stage, k, points, partition);
+               : hsbmi_round_points(stage->context, points, k, stage->options->seed, partition);
 }
 
 static hsbm_status solve_and_round(const hsbmi_stage *stage, const hsbm_matrix *matrix,
@@ -70,11 +70,12 @@ hsbm_status hsbm_spectral(hsbm_context *context, const hsbm_hypergraph *graph,
                           "the matrix has %d rows, but the hypergraph has %d vertices",
                           matrix->rows, graph->vertex_count);
     }
-    bool amplify =
+    bool sweeping =
         matrix->bethe && stage.options->recipe == HSBM_RECIPE_AUTO && stage.options->tolerance == 0;
     hsbm_partition *made = NULL;
+    hsbmi_problem problem = {context, matrix->layout, .sweep_limit = stage.options->iteration_limit, .seed = stage.options->seed};
     hsbmi_enter(context);
-    status = amplify ? hsbmi_auto_amplify(&stage, matrix, selected->k, &made)
+    status = sweeping ? hsbmi_start_from_hessian(&problem, matrix, selected->k, &made)
                      : solve_and_round(&stage, matrix, &made);
     return hsbmi_deliver(&stage, status, made, false, partition);
 }

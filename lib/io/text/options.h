@@ -15,7 +15,7 @@ struct hsbm_io_options {
     char separator;
     hsbm_header header;
     char vertex_column[HSBMI_HEADING_SIZE], edge_column[HSBMI_HEADING_SIZE];
-    bool transposed, probabilities;
+    bool transposed, probabilities, levels;
 };
 
 /* `options`, or the defaults if it is NULL. */

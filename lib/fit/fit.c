@@ -1,0 +1,252 @@
+#include "fit/fit.h"
+
+#include <math.h>
+
+#include "core/context.h"
+#include "core/tuning.h"
+#include "data/params.h"
+#include "fit/degrees.h"
+#include "fit/gibbs.h"
+#include "fit/initial_rates.h"
+#include "fit/learn.h"
+#include "fit/posterior.h"
+#include "fit/propagate.h"
+#include "fit/score.h"
+
+enum {
+    LEAST_SWEEPS = 3
+};
+
+/* The way to go is extrapolated if the steps are shrinking fast. */
+static bool has_settled(const hsbmi_propagation *state, double tolerance, double last_score,
+                        double last_change)
+{
+    double way = state->change * fmin(1, state->change / fmax(last_change - state->change, 1e-9));
+    return state->sweeps >= LEAST_SWEEPS && way < tolerance &&
+           fabs(state->score - last_score) <
+               tolerance * fabs(state->score) * (way < state->change ? 2 : 0.5) + 0.5;
+}
+
+/* The fit's score is NaN unless the messages reach a fixed point, where alone their own holds. */
+static hsbm_status converge(const hsbmi_problem *problem, hsbmi_propagation *state,
+                            hsbm_partition *fit)
+{
+    int32_t limit = problem->sweep_limit > 0 ? problem->sweep_limit : HSBMI_PROPAGATION_SWEEPS;
+    /* The paper's model is learned only for unequal blocks, whose shares move slowly. */
+    bool slow = problem->learning && state->model->kind == HSBMI_MODEL_PAPER;
+    double tolerance = slow ? HSBMI_TOLERANCE / 8 : HSBMI_TOLERANCE;
+    double mark = -INFINITY;
+    int32_t marked = 0;
+    bool settled = false;
+    hsbm_status status = HSBM_OK;
+    fit->converged = false;
+    while (status == HSBM_OK && !fit->converged && state->sweeps < limit) {
+        double last_score = state->score;
+        double last_change = state->change;
+        status = hsbmi_propagation_sweep(state, 1 - 8.0 / (8 + state->sweeps));
+        if (state->sweeps <= 2 || state->score > mark + tolerance / 4 * fabs(mark) + 0.5) {
+            mark = state->score;
+            marked = state->sweeps;
+        }
+        settled = has_settled(state, tolerance, last_score, last_change);
+        fit->converged = settled || state->sweeps - marked >= HSBMI_PATIENCE;
+    }
+    fit->propagated = true;
+    fit->score = settled && state->model->k > 1 ? state->score : NAN;
+    return status;
+}
+
+static hsbm_status propagate(const hsbmi_problem *problem, hsbmi_model *model, const int32_t *start,
+                             double *impurity_gain, hsbm_partition **fit)
+{
+    hsbm_context *context = problem->context;
+    hsbmi_arena arena = {.context = context};
+    hsbmi_propagation state = hsbmi_propagation_make(
+        &arena, model, start, problem->known ? problem->known->labels : NULL, problem->learning);
+    hsbm_status status = arena.failed
+                             ? hsbmi_fail_memory(context)
+                             : hsbmi_partition_alloc_posterior(
+                                   context, model->layout->vertex_count, model->k, model->k, fit);
+    if (status == HSBM_OK) {
+        status = converge(problem, &state, *fit);
+    }
+    if (status == HSBM_OK) {
+        bool paper = model->kind == HSBMI_MODEL_PAPER;
+        hsbmi_propagation_beliefs(&state, (*fit)->probabilities);
+        hsbmi_posterior_label(problem, model->shares, *fit);
+        *impurity_gain = hsbmi_model_impurity_gain(model, state.tallies);
+        (*fit)->score -= hsbmi_model_cost(model);
+        (*fit)->score -= paper ? hsbmi_degree_evidence(model, state.field.shift) : 0;
+    }
+    hsbmi_arena_free(&arena);
+    return status;
+}
+
+static hsbm_status drop_empty_blocks(const hsbmi_problem *problem, hsbm_partition **fit)
+{
+    hsbm_partition *old = *fit;
+    int32_t *names = hsbmi_alloc(problem->context, old->k, sizeof *names);
+    if (!names) {
+        return hsbmi_fail_memory(problem->context);
+    }
+    int32_t used = hsbmi_name_used_blocks(old, problem->layout->degrees, names);
+    hsbm_status status = used > 0 && used < old->k
+                             ? hsbmi_partition_rename(problem->context, old, NULL,
+                                                      old->vertex_count, names, used, fit)
+                             : HSBM_OK;
+    if (*fit != old) {
+        hsbm_partition_free(old);
+    }
+    hsbmi_free(names);
+    return status;
+}
+
+/* A fit whose beliefs tell nothing keeps the labels of its start. */
+static hsbm_status keep_start_if_blank(const hsbmi_problem *problem, const int32_t *start,
+                                       hsbm_partition *fit)
+{
+    double blank = 0;
+    hsbm_status status = hsbmi_blank_score(problem, fit->k, &blank);
+    if (status == HSBM_OK && fit->score < fmin(blank + 1, 0)) {
+        for (int32_t v = 0; v < fit->vertex_count; v++) {
+            hsbmi_chance even = {start[v], 1.0F / (float)fit->k};
+            if (start[v] != HSBM_UNASSIGNED) {
+                hsbmi_store_chances(fit, v, start[v], &even, 1);
+            }
+        }
+        fit->score = blank;
+    }
+    return status;
+}
+
+/* Keeps the fit if it is the best so far. It is sampled unless `impurity_gain` is given. */
+static hsbm_status try_model(const hsbmi_problem *problem, hsbmi_model_kind kind,
+                             const hsbm_partition *start, double *impurity_gain,
+                             hsbm_partition **best)
+{
+    hsbm_context *context = problem->context;
+    hsbmi_arena arena = {.context = context};
+    bool fitted = !impurity_gain && start->params && problem->learning;
+ hsbmi_model model = hsbmi_model_make(&arena, problem->layout, fitted ? start->params : problem->selected, start->k, kind);
+    hsbm_partition *fit = NULL;
+    hsbm_status status = arena.failed ? hsbmi_fail_memory(context)
+                                      : hsbmi_model_guess(context, &model, start->labels,
+                                                          problem->learning && !fitted, HSBMI_START_SIGNAL);
+    if (status == HSBM_OK) {
+        status = !impurity_gain
+                     ? hsbmi_gibbs(problem, &model, start->labels, &fit)
+                     : propagate(problem, &model, start->labels, impurity_gain, &fit);
+    }
+    if (status == HSBM_OK && problem->free_k) {
+        status = drop_empty_blocks(problem, &fit);
+    }
+    if (status == HSBM_OK) {
+        status = hsbmi_model_to_params(context, &model, &fit->params);
+    }
+    hsbmi_arena_free(&arena);
+    if (status == HSBM_OK && isnan(fit->score)) {
+        status = hsbmi_score(problem, kind, fit, NULL);
+    }
+    if (status == HSBM_OK && !problem->free_k) {
+        status = keep_start_if_blank(problem, start->labels, fit);
+    }
+    if (status != HSBM_OK) {
+        hsbm_partition_free(fit);
+        return status;
+    }
+    hsbmi_keep_better(best, fit);
+    return HSBM_OK;
+}
+
+bool hsbmi_keep_better(hsbm_partition **best, hsbm_partition *other)
+{
+    bool better = other && (!*best || other->score > (*best)->score);
+    hsbm_partition_free(better ? *best : other);
+    *best = better ? other : *best;
+    return better;
+}
+
+hsbm_status hsbmi_fit_by_sampling(const hsbmi_problem *problem, const hsbm_partition *start,
+                                  hsbm_partition **fit)
+{
+    hsbm_partition urn = {start->vertex_count, start->k, .labels = start->labels};
+    hsbm_partition homed = urn;
+    hsbm_status status = hsbmi_score(problem, HSBMI_MODEL_URN, &urn, NULL);
+    homed.score = -INFINITY;
+    if (status == HSBM_OK && problem->layout->largest_size > 2 && problem->depth < KNOB("HD",1)) {
+        status = hsbmi_score(problem, HSBMI_MODEL_MIXED, &homed, NULL);
+        TRACE("  urn %.0f home %.0f", urn.score, homed.score);
+    }
+    if (status == HSBM_OK) {
+        status = homed.score > urn.score ? try_model(problem, HSBMI_MODEL_MIXED, &homed, NULL, fit)
+                                         : try_model(problem, HSBMI_MODEL_URN, &urn, NULL, fit);
+    }
+    hsbm_params_free(urn.params);
+    hsbm_params_free(homed.params);
+    return status;
+}
+
+hsbm_status hsbmi_refit(const hsbmi_problem *problem, const hsbm_partition *like,
+                        const hsbm_partition *start, hsbm_partition **fit)
+{
+    return like && like->propagated && start->k <= HSBMI_MOST_DENSE_BLOCKS
+               ? hsbmi_fit(problem, start, fit)
+               : hsbmi_fit_by_sampling(problem, start, fit);
+}
+
+bool hsbmi_fit_is_complete(const hsbm_partition *fit)
+{
+    return fit && fit->score > 0 && fit->converged && fit->params && !fit->params->degree_corrected;
+}
+
+/* Whether the shares differ no more than chance has them, over this many vertices. */
+static bool has_equal_blocks(const hsbm_params *params, int32_t vertex_count)
+{
+    double slack = HSBMI_SHARE_SLACK + 3 * sqrt((double)params->k / vertex_count);
+    for (int32_t t = 0; t < params->k; t++) {
+        if (fabs(hsbm_params_share(params, t) * params->k - 1) > slack) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* With equal blocks, the pure model and the paper's are one. */
+static hsbm_status try_paper_model(const hsbmi_problem *problem, hsbm_partition **best)
+{
+    const hsbmi_layout *layout = problem->layout;
+    bool equal = has_equal_blocks((*best)->params, layout->active_count);
+    bool poisson = false;
+    hsbm_status status = hsbmi_degrees_are_poisson(
+        problem->context, layout, equal ? NULL : (*best)->labels, (*best)->k, &poisson);
+    if (status != HSBM_OK || !poisson) {
+        return status;
+    }
+    (*best)->params->degree_corrected = !equal;
+    return equal ? HSBM_OK : try_model(problem, HSBMI_MODEL_PAPER, *best, &(double){0}, best);
+}
+
+/* The pure model's slope by purity says whether the mixed one can gain. */
+hsbm_status hsbmi_fit(const hsbmi_problem *problem, const hsbm_partition *start,
+                      hsbm_partition **fit)
+{
+    double gain = 0;
+    bool dense = start->k <= HSBMI_MOST_DENSE_BLOCKS;
+    if (!problem->learning) {
+        hsbmi_model_kind kind = hsbmi_model_kind_of(problem->selected, start->k);
+        return try_model(problem, kind, start, dense && kind != HSBMI_MODEL_URN ? &gain : NULL, fit);
+    }
+    if (!dense) {
+        return hsbmi_fit_by_sampling(problem, start, fit);
+    }
+    hsbm_status status = try_model(problem, HSBMI_MODEL_PURE, start, &gain, fit);
+    if (status == HSBM_OK && (*fit)->score > 0 && gain < 4 + HSBMI_TOLERANCE / 4 * (*fit)->score) {
+        status = try_paper_model(problem, fit);
+    } else if (status == HSBM_OK && problem->layout->largest_size > 2) {
+        status = try_model(problem, HSBMI_MODEL_MIXED, start, &gain, fit);
+    }
+    hsbm_partition bare = {start->vertex_count, start->k, .labels = start->labels};
+    return status == HSBM_OK && !hsbmi_fit_is_complete(*fit)
+               ? try_model(problem, HSBMI_MODEL_URN, &bare, NULL, fit)
+               : status;
+}

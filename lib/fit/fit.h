@@ -1,0 +1,31 @@
+/* Fitting k blocks from a start, and choosing among the models by the score. */
+#ifndef HSBMI_FIT_FIT_H
+#define HSBMI_FIT_FIT_H
+
+#include "fit/model.h"
+#include "fit/problem.h"
+
+/* Each fit has a posterior, a score and parameters. A start's vertices may be unassigned. */
+
+/* Under the model that scores best, or without learning under that of the problem's parameters.
+ * Messages serve where the blocks are few. Free the fit on failure too. */
+hsbm_status hsbmi_fit(const hsbmi_problem *problem, const hsbm_partition *start,
+                      hsbm_partition **fit);
+
+/* By sampling, under the model that scores the start best. */
+hsbm_status hsbmi_fit_by_sampling(const hsbmi_problem *problem, const hsbm_partition *start,
+                                  hsbm_partition **fit);
+
+/* As `like` was fitted, which may be NULL for sampling. */
+hsbm_status hsbmi_refit(const hsbmi_problem *problem, const hsbm_partition *like,
+                        const hsbm_partition *start, hsbm_partition **fit);
+
+/* Whether the hypergraph could be a sample of the paper's model with this fit's parameters. Nothing
+ * is then left that other models or starts could explain. */
+bool hsbmi_fit_is_complete(const hsbm_partition *fit);
+
+/* Keeps in `*best` the one that scores higher, or on a tie the old one, and frees the other. Either
+ * may be NULL. True if `other` was kept. */
+bool hsbmi_keep_better(hsbm_partition **best, hsbm_partition *other);
+
+#endif

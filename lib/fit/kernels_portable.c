@@ -1,0 +1,2 @@
+#include "fit/gibbs_kernel.h"
+#include "fit/propagate_kernel.h"

@@ -1,0 +1,17 @@
+/* The one score: the log-evidence that a partition's beliefs gain over having no blocks. */
+#ifndef HSBMI_FIT_SCORE_H
+#define HSBMI_FIT_SCORE_H
+
+#include "fit/model.h"
+#include "fit/problem.h"
+
+/* Scores the beliefs, or else the bare labels, under one model, and moves none of them. It fits the
+ * parameters, from the partition's if it has any, and puts them and the score into the partition.
+ * `likelihood`, which may be NULL, gets the hyperedges' part of the score. */
+hsbm_status hsbmi_score(const hsbmi_problem *problem, hsbmi_model_kind kind,
+                        hsbm_partition *partition, double *likelihood);
+
+/* The score of k blocks about which nothing is believed: the least that their parameters cost. */
+hsbm_status hsbmi_blank_score(const hsbmi_problem *problem, int32_t k, double *blank);
+
+#endif

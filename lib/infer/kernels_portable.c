@@ -1,5 +1,0 @@
-#include "infer/amplify_kernel.h"
-#include "infer/choose_kernel.h"
-#include "infer/copies_kernel.h"
-#include "infer/draw_kernel.h"
-#include "infer/propagate_kernel.h"

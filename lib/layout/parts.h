@@ -1,0 +1,21 @@
+/* What a hypergraph has inside each block of some labels, as hypergraphs of their own. */
+#ifndef HSBMI_LAYOUT_PARTS_H
+#define HSBMI_LAYOUT_PARTS_H
+
+#include "core/memory.h"
+#include "data/hypergraph.h"
+#include "layout/layout.h"
+
+typedef struct {
+    /* Each hyperedge with two or more members in the part, cut down to those. */
+    hsbm_hypergraph graph;
+    int32_t *vertices; /* what its vertices are in the whole, rising */
+    int64_t pin_count;
+} hsbmi_part;
+
+/* A vertex that is HSBM_UNASSIGNED is in no part. O(pins). Takes its arrays from `arena`, which the
+ * caller checks. */
+hsbmi_part *hsbmi_parts_make(hsbmi_arena *arena, const hsbmi_layout *layout, const int32_t *labels,
+                             int32_t count);
+
+#endif

@@ -1,0 +1,124 @@
+/* The search in one component. */
+#include <hsbm/params.h>
+
+#include "core/context.h"
+#include "core/tuning.h"
+#include "data/params.h"
+#include "fit/fit.h"
+#include "fit/posterior.h"
+#include "fit/score.h"
+#include "search/search.h"
+
+/* Merges the labels as k allows, and fits them as `like` was. */
+static hsbm_status regroup(const hsbmi_problem *problem, const hsbm_partition *labels, int32_t k,
+                           const hsbm_partition *like, hsbm_partition **fit)
+{
+    hsbm_partition *merged = NULL;
+    hsbm_status status = hsbmi_merge_labels(problem, labels, k, &merged);
+    if (status == HSBM_OK) {
+        status = hsbmi_refit(problem, like, merged, fit);
+    }
+    hsbm_partition_free(merged);
+    return status;
+}
+
+/* The fit is NULL if there is neither a start nor structure. */
+static hsbm_status first_fit(const hsbmi_problem *problem, int32_t k, const hsbm_partition *start,
+                             hsbm_partition **fit, bool *exhausted)
+{
+    hsbm_status status = HSBM_OK;
+    if (start) {
+        status = regroup(problem, start, k == HSBM_FIND_K ? start->k : k, start, fit);
+    }
+    if (status == HSBM_OK && start && k == HSBM_FIND_K) {
+        status = hsbmi_merge_while_gainful(problem, fit);
+    }
+    if (status != HSBM_OK || (*fit && (*fit)->score > 0) || k == 1) {
+        return status;
+    }
+    hsbm_partition *found = NULL;
+    status = hsbmi_divide(problem, &found, exhausted);
+    if (status == HSBM_OK && found && k != HSBM_FIND_K && found->k > k) {
+        hsbm_partition *fewer = NULL;
+        status = regroup(problem, found, k, found, &fewer);
+        hsbm_partition_free(found);
+        found = fewer;
+    }
+    hsbmi_keep_better(fit, found);
+    return status;
+}
+
+/* Splits every block that has blocks inside, and merges again, for as long as the score gains.
+ * Leaves the last splits in `finer`. */
+static hsbm_status split_and_merge(const hsbmi_problem *problem, int32_t k, hsbm_partition **fit,
+                                   hsbm_partition **finer)
+{
+    hsbm_status status = HSBM_OK;
+    bool gained = true;
+    for (int32_t round = 0; round < HSBMI_SPLIT_ROUNDS && gained && status == HSBM_OK; round++) {
+        hsbm_partition *refit = NULL;
+        hsbm_partition_free(*finer);
+        status = hsbmi_split_blocks(problem, *fit, finer);
+        if (status == HSBM_OK && *finer) {
+            status = regroup(problem, *finer, k, *fit, &refit);
+            TRACE("split %d -> %d (+%.0f) -> %d: %.0f -> %.0f", (*fit)->k, (*finer)->k, (*finer)->score, refit->k, (*fit)->score, refit->score);
+        }
+        double before = (*fit)->score;
+        gained = hsbmi_keep_better(fit, refit) && (*fit)->score > (1 + HSBMI_TOLERANCE) * before;
+    }
+    return status;
+}
+
+/* Gives the result the blocks that it is to have: k, or one if there is no structure. */
+static hsbm_status set_count(const hsbmi_problem *problem, int32_t k, const hsbm_partition *start,
+                             hsbm_partition **fit)
+{
+    bool structure = *fit && (*fit)->score > 0;
+    k = k != HSBM_FIND_K ? k : structure ? (*fit)->k : 1;
+    if (*fit && (*fit)->k == k) {
+        return HSBM_OK;
+    }
+    const hsbm_partition *from = structure || !start || start->k > k ? *fit : start;
+    int32_t n = problem->layout->vertex_count;
+    hsbm_partition *labels = NULL;
+    hsbm_status status = hsbmi_partition_alloc(problem->context, n, k, &labels);
+    for (int32_t v = 0; v < n && status == HSBM_OK; v++) {
+        labels->labels[v] = from && k > 1 ? from->labels[v] : 0;
+    }
+    hsbmi_problem fixed = *problem;
+    fixed.free_k = false;
+    hsbm_partition *refit = NULL;
+    if (status == HSBM_OK) {
+        status = hsbmi_refit(&fixed, structure ? *fit : NULL, labels, &refit);
+    }
+    hsbm_partition_free(labels);
+    hsbm_partition_free(*fit);
+    *fit = refit;
+    return status;
+}
+
+hsbm_status hsbmi_refine_component(const hsbmi_problem *problem, int32_t k,
+                                   const hsbm_partition *start, hsbmi_levels *levels)
+{
+    hsbm_partition *fit = NULL;
+    hsbm_partition *finer = NULL;
+    bool exhausted = false;
+    hsbm_status status = first_fit(problem, k, start, &fit, &exhausted);
+    if (status == HSBM_OK && fit && fit->score > 0 && !exhausted) {
+        status = split_and_merge(problem, k, &fit, &finer);
+    }
+    if (status == HSBM_OK) {
+        status = set_count(problem, k, start, &fit);
+    }
+    if (status == HSBM_OK) {
+        fit->structure_found = fit->score > 0;
+        status = hsbmi_posterior_finish(problem, fit);
+    }
+    if (status == HSBM_OK) {
+        status = hsbmi_find_levels(problem, fit, finer, levels);
+    } else {
+        hsbm_partition_free(fit);
+    }
+    hsbm_partition_free(finer);
+    return status;
+}

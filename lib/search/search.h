@@ -1,0 +1,60 @@
+/* The moves that change k. docs/inference.md describes the search. */
+#ifndef HSBMI_SEARCH_SEARCH_H
+#define HSBMI_SEARCH_SEARCH_H
+
+#include <hsbm/cluster.h>
+
+#include "fit/problem.h"
+
+/* correct.c */
+
+/* Fits k blocks from `start`, which has k unless there are known labels. `graph` is the problem's.
+ * Free the fit on failure too. */
+hsbm_status hsbmi_correct(const hsbmi_problem *problem, const hsbm_hypergraph *graph, int32_t k,
+                          const hsbm_partition *start, hsbm_partition **fit);
+
+/* merge.c */
+
+/* The labels of `partition`, merged until they have at most k blocks, or with HSBM_FIND_K as far as
+ * their own score seems to gain. Vertices of a dropped block are unassigned. */
+hsbm_status hsbmi_merge_labels(const hsbmi_problem *problem, const hsbm_partition *partition,
+                               int32_t k, hsbm_partition **merged);
+
+/* Replaces a fit by one with fewer blocks, for as long as the score gains. */
+hsbm_status hsbmi_merge_while_gainful(const hsbmi_problem *problem, hsbm_partition **fit);
+
+/* split.c */
+
+/* Finds blocks from nothing. `*fit` is NULL if there are none. `*exhausted` says that the spectrum
+ * has no more, and nothing is left to explain. */
+hsbm_status hsbmi_divide(const hsbmi_problem *problem, hsbm_partition **fit, bool *exhausted);
+
+/* Divides each block on its own hyperedges. `*finer` is NULL if none has blocks inside. Otherwise its
+ * score is the sum of theirs, and it keeps one probability a vertex, given its block of `fit`. */
+hsbm_status hsbmi_split_blocks(const hsbmi_problem *problem, const hsbm_partition *fit,
+                               hsbm_partition **finer);
+
+/* levels.c */
+
+/* Puts a finished fit among its real levels. `finer` may be NULL, or the splits of a fit much like
+ * it. Takes the fit, also on failure. */
+hsbm_status hsbmi_find_levels(const hsbmi_problem *problem, hsbm_partition *fit,
+                              const hsbm_partition *finer, hsbmi_levels *levels);
+
+/* refine.c */
+
+/* The search in one component, from `start`, which may be NULL. Clear the levels on failure too. */
+hsbm_status hsbmi_refine_component(const hsbmi_problem *problem, int32_t k,
+                                   const hsbm_partition *start, hsbmi_levels *levels);
+
+/* components.c: `graph` is the problem's. */
+
+hsbm_status hsbmi_refine(const hsbmi_problem *problem, const hsbm_hypergraph *graph, int32_t k,
+                         const hsbm_partition *start, hsbm_partition **refined);
+
+/* The score that callers see: the sum over the components, each with parameters of its own. If
+ * `scored`, the partition has its score as a whole, which stands unless there are several. */
+hsbm_status hsbmi_score_components(const hsbmi_problem *problem, const hsbm_hypergraph *graph,
+                                   const hsbm_partition *partition, bool scored, double *score);
+
+#endif

@@ -1,0 +1,151 @@
+/* Finding blocks from nothing: in a whole component, or inside each block of a fit. */
+#include "core/context.h"
+#include "core/jobs.h"
+#include "fit/degrees.h"
+#include "fit/fit.h"
+#include "layout/parts.h"
+#include "search/search.h"
+#include "start/start.h"
+
+enum {
+    /* About the most that dividing a block takes. */
+    BYTES_A_PIN = 128
+};
+
+typedef enum {
+    COARSENING,
+    SPECTRUM,
+    LEARNED_SPECTRUM,
+    START_COUNT
+} start_kind;
+
+static hsbm_status try_start(const hsbmi_problem *problem, start_kind kind, hsbm_partition **best,
+                             bool *exhausted)
+{
+    hsbm_partition *start = NULL;
+    hsbm_partition *fit = NULL;
+    hsbm_status status =
+        kind == COARSENING
+            ? hsbmi_start_from_coarsening(problem, HSBM_FIND_K, &start)
+            : hsbmi_start_from_spectrum(problem, kind == LEARNED_SPECTRUM, HSBM_FIND_K, &start);
+    if (status == HSBM_OK && start->k > 1) {
+        status = kind == COARSENING ? hsbmi_fit_by_sampling(problem, start, &fit)
+                                    : hsbmi_fit(problem, start, &fit);
+        TRACE("start %d: k %d -> %d, score %.0f", kind, start->k, fit->k, fit->score);
+    }
+    *exhausted = status == HSBM_OK && start->converged && hsbmi_fit_is_complete(fit);
+    if (status == HSBM_OK && fit && !*exhausted) {
+        status = hsbmi_merge_while_gainful(problem, &fit);
+    }
+    if (fit && fit->score > 0) {
+        *exhausted &= hsbmi_keep_better(best, fit);
+    } else {
+        hsbm_partition_free(fit);
+    }
+    hsbm_partition_free(start);
+    return status;
+}
+
+/* On a tree, the evidence of every model is exactly that of no blocks. */
+static bool has_loops(const hsbmi_layout *layout)
+{
+    return layout->pin_count - layout->edge_count >= layout->active_count;
+}
+
+/* Where the degrees allow the paper's model, its spectrum goes first, since it may leave nothing to
+ * explain. Otherwise coarsening does, and the spectrum is for signal too weak for that. */
+hsbm_status hsbmi_divide(const hsbmi_problem *problem, hsbm_partition **fit, bool *exhausted)
+{
+    const hsbmi_layout *layout = problem->layout;
+    bool poisson = false;
+    hsbm_status status = hsbmi_degrees_are_poisson(problem->context, layout, NULL, 1, &poisson);
+    *fit = NULL;
+    *exhausted = !has_loops(layout);
+    for (int32_t turn = 0; turn < START_COUNT && status == HSBM_OK && !*exhausted; turn++) {
+        start_kind kind = (turn + poisson) % START_COUNT;
+        if ((poisson || !*fit) && (kind != LEARNED_SPECTRUM || layout->pool_count > 1)) {
+            status = try_start(problem, kind, fit, exhausted);
+        }
+    }
+    return status;
+}
+
+typedef struct {
+    const hsbmi_problem *problem;
+    const hsbmi_part *parts;
+    hsbm_partition *finer; /* labels count from 0 in each part */
+    int32_t *counts;
+    double *scores;
+} splitting;
+
+/* A block has lost most hyperedges that are noise, so its orders need no weighing. */
+static hsbm_status split_job(hsbm_context *context, void *argument, int32_t block)
+{
+    const splitting *self = argument;
+    const hsbmi_part *part = &self->parts[block];
+    hsbmi_layout *layout = NULL;
+    hsbm_partition *fit = NULL;
+    hsbm_status status = hsbmi_layout_new(context, &part->graph, NULL, &layout);
+    hsbmi_problem inside = *self->problem;
+    inside.context = context;
+    inside.layout = layout;
+    inside.selected = NULL;
+    inside.depth++;
+    for (start_kind kind = COARSENING; kind <= SPECTRUM && status == HSBM_OK && !fit; kind++) {
+        status = try_start(&inside, kind, &fit, &(bool){false});
+    }
+    for (int64_t v = 0; status == HSBM_OK && fit && v < fit->vertex_count; v++) {
+        self->finer->labels[part->vertices[v]] = fit->labels[v];
+        self->finer->probabilities[part->vertices[v]] = hsbmi_confidence_of(fit, v);
+    }
+    self->counts[block] = fit ? fit->k : 1;
+    self->scores[block] = fit ? fit->score : 0;
+    hsbm_partition_free(fit);
+    hsbmi_layout_free(layout);
+    return status;
+}
+
+static void number_splits(const splitting *self, const hsbm_partition *fit)
+{
+    hsbm_partition *finer = self->finer;
+    finer->k = 0;
+    finer->score = 0;
+    for (int32_t t = 0; t < fit->k; t++) {
+        bool split = self->counts[t] > 1;
+        for (int32_t i = 0; i < self->parts[t].graph.vertex_count; i++) {
+            int32_t v = self->parts[t].vertices[i];
+            finer->blocks[v] = finer->labels[v] = finer->k + (split ? finer->labels[v] : 0);
+            finer->probabilities[v] = split ? finer->probabilities[v] : 1;
+        }
+        finer->k += split ? self->counts[t] : 1;
+        finer->score += self->scores[t];
+    }
+}
+
+hsbm_status hsbmi_split_blocks(const hsbmi_problem *problem, const hsbm_partition *fit,
+                               hsbm_partition **finer)
+{
+    hsbm_context *context = problem->context;
+    hsbmi_arena arena = {.context = context};
+    splitting self = {problem, .parts = hsbmi_parts_make(&arena, problem->layout, fit->labels, fit->k)};
+    self.counts = hsbmi_take_zeroed(&arena, fit->k, sizeof *self.counts);
+    self.scores = hsbmi_take_zeroed(&arena, fit->k, sizeof *self.scores);
+    int64_t *sizes = hsbmi_take(&arena, fit->k, sizeof *sizes);
+    hsbm_status status =
+        arena.failed ? hsbmi_fail_memory(context)
+                     : hsbmi_partition_alloc_posterior(context, fit->vertex_count, 2, 1, &self.finer);
+    for (int32_t t = 0; t < fit->k && status == HSBM_OK; t++) {
+        sizes[t] = self.parts[t].graph.edge_count > 1 ? BYTES_A_PIN * self.parts[t].pin_count : 0;
+    }
+    if (status == HSBM_OK) {
+        status = hsbmi_run_jobs(context, "splitting blocks", sizes, fit->k, split_job, &self);
+    }
+    if (status == HSBM_OK) {
+        number_splits(&self, fit);
+    }
+    bool split = status == HSBM_OK && self.finer->k > fit->k;
+    *finer = split ? self.finer : NULL;
+    hsbm_partition_free(split ? NULL : self.finer);
+    hsbmi_arena_free(&arena);
+    return status;
+}

@@ -1,0 +1,1 @@
+#include "start/nonbacktracking_kernel.h"
