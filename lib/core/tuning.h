@@ -48,6 +48,12 @@ enum {
 /* Beyond chance, the fitted shares of equal blocks differ by this much when a fit ends. */
 #define HSBMI_SHARE_SLACK 0.03
 
+/* Only a vertex in this share of the hyperedges, with this many times the mean degree, can skew a
+ * block, and has neighbours enough to show that it favours none by more than the ratio. */
+#define HSBMI_HUB_EDGE_SHARE 0.02
+#define HSBMI_HUB_DEGREES 16.0
+#define HSBMI_WANDERER_RATIO 1.1
+
 /* A level must account for this share of what the blocks explain. With many hyperedges, far less is
  * significant, but comes of a few misplaced vertices or repeated teams. */
 #define HSBMI_LEVEL_SHARE 0.02

@@ -53,7 +53,8 @@ double hsbmi_excess_degree_ratio(const hsbmi_layout *layout)
 }
 
 /* The mean number of other hyperedges at a pin is the law's mean, whether or not the vertices of
- * degree 0 are listed. The degrees' own mean then follows, within an error of sqrt(2 / count). */
+ * degree 0 are listed. The degrees' own mean then follows, within an error of sqrt(2 / count).
+ * Equal degrees are off by 1, so a sample too small to tell those apart must come closer. */
 hsbm_status hsbmi_degrees_are_poisson(hsbm_context *context, const hsbmi_layout *layout,
                                       const int32_t *labels, int32_t k, bool *poisson)
 {
@@ -72,7 +73,7 @@ hsbm_status hsbmi_degrees_are_poisson(hsbm_context *context, const hsbmi_layout 
         surplus += block->count * mean / -expm1(-mean) - block->sum;
     }
     hsbmi_free(blocks);
-    *poisson = fabs(surplus) <= HSBMI_POISSON_ERRORS * sqrt(2.0 * layout->active_count);
+    *poisson = fabs(surplus) <= fmin(HSBMI_POISSON_ERRORS * sqrt(2.0 * layout->active_count), layout->active_count / 3.0);
     return HSBM_OK;
 }
 

@@ -48,6 +48,7 @@ static hsbm_status converge(const hsbmi_problem *problem, hsbmi_propagation *sta
             mark = state->score;
             marked = state->sweeps;
         }
+        if (getenv("BP")) fprintf(stderr,"bp %d %.1f ch %.4f rho %.3f\n", state->sweeps, state->score, state->change, state->model->rates[0].fidelity);
         settled = has_settled(state, tolerance, last_score, last_change);
         fit->converged = settled || state->sweeps - marked >= HSBMI_PATIENCE;
     }

@@ -87,7 +87,7 @@ static void set_rates(hsbmi_model *model, const double *weights, double signal)
         bool pure = model->kind != HSBMI_MODEL_MIXED || layout->groups[g].size == 2;
         double fidelity = pure ? weight : (1 + weight) / 2;
         if (model->rates[g].used) {
-            model->rates[g] = (hsbmi_rates){fidelity, sqrt(weight / fidelity), true};
+            model->rates[g] = (hsbmi_rates){fidelity, sqrt(weight / fidelity), .used = true};
         }
     }
 }

@@ -17,6 +17,13 @@ static double longer_step(double em, double newton)
     return fabs(em) > fabs(newton) ? em : newton;
 }
 
+/* The beliefs answer a step, most of all near the threshold. So one that turns back is halved. */
+static double paced(hsbmi_pace *pace, double step)
+{
+    pace->halvings = step * pace->step < 0 ? pace->halvings + 1 : fmax(pace->halvings - 0.2, 0);
+    return pace->step = step * exp2(-pace->halvings);
+}
+
 void hsbmi_tally_add(hsbmi_group_tally *sum, const hsbmi_group_tally *tally)
 {
     sum->likelihood += tally->likelihood;
@@ -140,9 +147,12 @@ void hsbmi_model_learn_rates(hsbmi_model *model, hsbmi_group_tally *tallies)
         pool sum = gather_pool(model, tallies, g);
         double step = urn ? urn_step(&sum)
                           : hsbmi_log_odds(next_fidelity(&sum)) - hsbmi_log_odds(sum.fidelity);
-        hsbmi_rates next = {
-            hsbmi_chance_of(hsbmi_log_odds(sum.rates.fidelity) + step - M_LN2 * sum.octave * rise),
-            hsbmi_has_free_purity(model, g) ? next_purity(&sum) : 1, true};
+        hsbmi_rates next = sum.rates;
+        step = paced(&next.fidelity_pace, step) - M_LN2 * sum.octave * rise;
+        next.fidelity = hsbmi_chance_of(hsbmi_log_odds(next.fidelity) + step);
+        next.purity = hsbmi_has_free_purity(model, g)
+                          ? next.purity + paced(&next.purity_pace, next_purity(&sum) - next.purity)
+                          : 1;
         for (; g < sum.end; g++) {
             model->rates[g] = model->rates[g].used ? next : model->rates[g];
         }

@@ -18,10 +18,10 @@ hsbmi_model hsbmi_model_make(hsbmi_arena *arena, const hsbmi_layout *layout,
     for (int32_t g = 0; g < layout->group_count; g++) {
         int32_t size = layout->groups[g].size;
         const hsbmi_order *order = hsbmi_params_find(params, size);
-        made.rates[g] = !order ? (hsbmi_rates){params ? 0 : 1.0 / size, 1, !params}
+        made.rates[g] = !order ? (hsbmi_rates){params ? 0 : 1.0 / size, 1, .used = !params}
                         : kind == HSBMI_MODEL_URN
-                            ? (hsbmi_rates){hsbm_params_weight(params, size), 1, true}
-                            : (hsbmi_rates){order->fidelity, order->purity, true};
+                            ? (hsbmi_rates){hsbm_params_weight(params, size), 1, .used = true}
+                            : (hsbmi_rates){order->fidelity, order->purity, .used = true};
     }
     for (int32_t t = 0; t < k; t++) {
         made.shares[t] = params && params->k == k ? hsbm_params_share(params, t) : 1;
@@ -109,7 +109,7 @@ hsbm_status hsbmi_model_to_params(hsbm_context *context, const hsbmi_model *mode
         int32_t size = layout->groups[g].size;
         if (made->urn && size > 2) {
             /* The other models' rates that make two members agree as often. */
-            rates = (hsbmi_rates){1, sqrt(rates.fidelity), rates.used};
+            rates = (hsbmi_rates){1, sqrt(rates.fidelity), .used = rates.used};
         }
         if (rates.used && !hsbmi_params_find(made, size)) {
             status = hsbm_params_set_order_by_degree(

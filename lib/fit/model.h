@@ -20,11 +20,17 @@ typedef enum {
 /* Purity 1 is held a little below, which keeps every message finite and within 16 bits. */
 #define HSBMI_LEAST_STRAY 0x1p-12
 
+/* How a rate has been moving: its last step, and how often the steps have been halved. */
+typedef struct {
+    double step, halvings;
+} hsbmi_pace;
+
 /* Those of the typical weight. An order that isn't `used` has fidelity 0 for good. Under the urn
  * model the fidelity is 1 / (concentration + 1), and the purity 1. */
 typedef struct {
     double fidelity, purity;
     bool used;
+    hsbmi_pace fidelity_pace, purity_pace;
 } hsbmi_rates;
 
 typedef struct {

@@ -60,6 +60,7 @@ static hsbm_status fit_rates(const hsbmi_problem *problem, hsbmi_model *model,
         double before = tallier->likelihood;
         hsbmi_model_learn_rates(model, tallier->tallies);
         status = hsbmi_tallier_run(tallier);
+        if (getenv("BP")) fprintf(stderr,"sc %.1f %.1f rho %.3f\n", before, tallier->likelihood, model->rates[0].fidelity);
         moving = fabs(tallier->likelihood - before) > 2e-4 * fabs(before) + 0.05;
     }
     return status;

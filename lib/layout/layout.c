@@ -67,7 +67,7 @@ hsbm_status hsbmi_layout_of(hsbm_context *context, const hsbm_hypergraph *graph,
     /* Calls nest only on one hypergraph, so the cache never holds another's. */
     if (!context->cache.value) {
         hsbmi_layout *made = NULL;
-        hsbm_status status = hsbmi_layout_new(context, graph, NULL, &made);
+        hsbm_status status = hsbmi_layout_for_fitting(context, graph, &made);
         if (status != HSBM_OK) {
             return status;
         }

@@ -39,6 +39,7 @@ typedef struct {
     float *weights; /* with mean 1 */
     double weight_unit;
     float *degrees; /* whatever the weights */
+ int32_t heaviest; /* the vertex with the largest */
     hsbmi_run *runs;
     hsbmi_batch *batches;
 } hsbmi_layout;
@@ -47,9 +48,12 @@ typedef struct {
 hsbm_status hsbmi_layout_new(hsbm_context *context, const hsbm_hypergraph *graph,
                              const uint8_t *keep, hsbmi_layout **layout);
 
+/* Arranges all hyperedges, less the vertices that are in many and tell nothing of them. */
+hsbm_status hsbmi_layout_for_fitting(hsbm_context *context, const hsbm_hypergraph *graph, hsbmi_layout **layout);
+
 void hsbmi_layout_free(void *layout);
 
-/* The layout of all hyperedges, valid until the outermost hsbmi_leave. */
+/* The layout for fitting, valid until the outermost hsbmi_leave. */
 hsbm_status hsbmi_layout_of(hsbm_context *context, const hsbm_hypergraph *graph,
                             const hsbmi_layout **layout);
 

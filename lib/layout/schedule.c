@@ -160,7 +160,9 @@ static hsbm_status colour(hsbm_context *context, scheduler *job)
     uint8_t *colours = job->colours;
     int64_t mask = count_serial_batches(layout) - 1;
     for (int64_t e = 0, count = layout->edge_count; e < count; e++) {
-        colours[e] = (uint8_t)(FIRST_SERIAL + (e & mask));
+        /* In turn, sorted hyperedges would give each batch its own ids, and sweeps would ring. */
+        uint64_t scrambled = ((uint64_t)e * 0x9E3779B97F4A7C15U >> 40) * 0x9E3779B9U >> 20;
+        colours[e] = (uint8_t)(FIRST_SERIAL + (scrambled & (uint64_t)mask));
     }
     hsbm_status status = HSBM_OK;
     for (int64_t left = layout->pin_count; status == HSBM_OK && job->round < MOST_ROUNDS;
@@ -260,6 +262,7 @@ static hsbm_status list_batches(hsbm_context *context, scheduler *job)
     }
     for (int32_t v = 0; v < layout->vertex_count; v++) {
         layout->active_count += layout->degrees[v] > 0;
+ layout->heaviest = layout->degrees[v] > layout->degrees[layout->heaviest] ? v : layout->heaviest;
     }
     return HSBM_OK;
 }

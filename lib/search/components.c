@@ -81,7 +81,7 @@ static int32_t *take_names(whole *self, const hsbm_partition *partition)
 static hsbm_status arrange(const whole *self, int32_t c, piece *one)
 {
     hsbm_status status =
-        hsbmi_layout_new(self->arena.context, &self->parts[c].graph, NULL, &one->layout);
+        hsbmi_layout_for_fitting(self->arena.context, &self->parts[c].graph, &one->layout);
     one->problem = *self->problem;
     one->problem.layout = one->layout;
     return status;

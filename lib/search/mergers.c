@@ -121,7 +121,7 @@ static hsbm_status merge_all(hsbm_context *context, merging *self, hsbmi_heap *h
     for (int32_t weighed = heap->size; heap->size > 1 && status == HSBM_OK;) {
         made->mergers[made->count++] = merge_next(self, heap);
         /* Weighing takes O(k), so with many blocks it waits for a share of them to merge. */
-        if (!isnan(likelihood) && weighed - heap->size > weighed / 256) {
+        if (!isnan(likelihood) && weighed - heap->size > weighed / 32) {
             double score = scale * link_likelihood(self, &(double){0}, &entropy);
             made->gainful = score - entropy > best ? made->count : made->gainful;
             best = fmax(best, score - entropy);

@@ -60,7 +60,10 @@ static hsbm_status split_and_merge(const hsbmi_problem *problem, int32_t k, hsbm
         hsbm_partition_free(*finer);
         status = hsbmi_split_blocks(problem, *fit, finer);
         if (status == HSBM_OK && *finer) {
-            status = regroup(problem, *finer, k, *fit, &refit);
+            /* Blocks that took messages to find are too weak to be judged by their labels. */
+            bool weak = (*fit)->propagated && k == HSBM_FIND_K;
+            status = regroup(problem, *finer, weak ? (*finer)->k : k, *fit, &refit);
+            status = status == HSBM_OK && weak ? hsbmi_merge_while_gainful(problem, &refit) : status;
             TRACE("split %d -> %d (+%.0f) -> %d: %.0f -> %.0f", (*fit)->k, (*finer)->k, (*finer)->score, refit->k, (*fit)->score, refit->score);
         }
         double before = (*fit)->score;

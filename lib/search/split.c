@@ -19,29 +19,68 @@ typedef enum {
     START_COUNT
 } start_kind;
 
-static hsbm_status try_start(const hsbmi_problem *problem, start_kind kind, hsbm_partition **best,
-                             bool *exhausted)
+/* Keeps a fit that has structure, after its gainful mergers, if it is the best so far. */
+static hsbm_status consider(const hsbmi_problem *problem, hsbm_status status, hsbm_partition *fit,
+                            hsbm_partition **best)
 {
-    hsbm_partition *start = NULL;
-    hsbm_partition *fit = NULL;
-    hsbm_status status =
-        kind == COARSENING
-            ? hsbmi_start_from_coarsening(problem, HSBM_FIND_K, &start)
-            : hsbmi_start_from_spectrum(problem, kind == LEARNED_SPECTRUM, HSBM_FIND_K, &start);
-    if (status == HSBM_OK && start->k > 1) {
-        status = kind == COARSENING ? hsbmi_fit_by_sampling(problem, start, &fit)
-                                    : hsbmi_fit(problem, start, &fit);
-        TRACE("start %d: k %d -> %d, score %.0f", kind, start->k, fit->k, fit->score);
-    }
-    *exhausted = status == HSBM_OK && start->converged && hsbmi_fit_is_complete(fit);
-    if (status == HSBM_OK && fit && !*exhausted) {
+    if (status == HSBM_OK && fit && !hsbmi_fit_is_complete(fit)) {
         status = hsbmi_merge_while_gainful(problem, &fit);
     }
     if (fit && fit->score > 0) {
-        *exhausted &= hsbmi_keep_better(best, fit);
+        hsbmi_keep_better(best, fit);
     } else {
         hsbm_partition_free(fit);
     }
+    return status;
+}
+
+/* Fits the clusters, or with `sift` only those that seem to pay for their labels as they are. */
+static hsbm_status try_clusters(const hsbmi_problem *problem, const hsbm_partition *clusters,
+                                bool sift, hsbm_partition **best)
+{
+    hsbm_partition *merged = NULL;
+    hsbm_partition *fit = NULL;
+    hsbm_status status =
+        sift && clusters->k > 1 ? hsbmi_merge_labels(problem, clusters, HSBM_FIND_K, &merged) : HSBM_OK;
+    const hsbm_partition *start = merged ? merged : clusters;
+    if (status == HSBM_OK && start->k > 1) {
+        status = hsbmi_fit_by_sampling(problem, start, &fit);
+        TRACE("coarse: k %d -> %d -> %d, score %.0f", clusters->k, start->k, fit->k, fit->score);
+    }
+    hsbm_partition_free(merged);
+    return consider(problem, status, fit, best);
+}
+
+/* Louvain's clusters grow until they hide a small dense block, which its first ones still show. */
+static hsbm_status try_coarsening(const hsbmi_problem *problem, bool sift, hsbm_partition **best)
+{
+    hsbm_partition *clusters = NULL;
+    hsbm_partition *seeds = NULL;
+    hsbm_status status = hsbmi_start_from_coarsening(problem, HSBM_FIND_K, &clusters, &seeds);
+    if (status == HSBM_OK) {
+        status = try_clusters(problem, clusters, sift, best);
+    }
+    if (status == HSBM_OK && !*best) {
+        status = try_clusters(problem, seeds, true, best);
+    }
+    hsbm_partition_free(clusters);
+    hsbm_partition_free(seeds);
+    return status;
+}
+
+static hsbm_status try_spectrum(const hsbmi_problem *problem, bool learn, hsbm_partition **best,
+                                bool *exhausted)
+{
+    hsbm_partition *start = NULL;
+    hsbm_partition *fit = NULL;
+    hsbm_status status = hsbmi_start_from_spectrum(problem, learn, HSBM_FIND_K, &start);
+    TRACE("spectrum %d: k %d", learn, start->k);
+    if (status == HSBM_OK && start->k > 1) {
+        status = hsbmi_fit(problem, start, &fit);
+        TRACE("  fit k %d, score %.0f complete %d", fit->k, fit->score, hsbmi_fit_is_complete(fit));
+    }
+    status = consider(problem, status, fit, best);
+    *exhausted = status == HSBM_OK && start->converged && hsbmi_fit_is_complete(*best);
     hsbm_partition_free(start);
     return status;
 }
@@ -64,7 +103,7 @@ hsbm_status hsbmi_divide(const hsbmi_problem *problem, hsbm_partition **fit, boo
     for (int32_t turn = 0; turn < START_COUNT && status == HSBM_OK && !*exhausted; turn++) {
         start_kind kind = (turn + poisson) % START_COUNT;
         if ((poisson || !*fit) && (kind != LEARNED_SPECTRUM || layout->pool_count > 1)) {
-            status = try_start(problem, kind, fit, exhausted);
+            status = kind == COARSENING ? try_coarsening(problem, false, fit) : try_spectrum(problem, kind == LEARNED_SPECTRUM, fit, exhausted);
         }
     }
     return status;
@@ -85,14 +124,17 @@ static hsbm_status split_job(hsbm_context *context, void *argument, int32_t bloc
     const hsbmi_part *part = &self->parts[block];
     hsbmi_layout *layout = NULL;
     hsbm_partition *fit = NULL;
-    hsbm_status status = hsbmi_layout_new(context, &part->graph, NULL, &layout);
+    hsbm_status status = hsbmi_layout_for_fitting(context, &part->graph, &layout);
     hsbmi_problem inside = *self->problem;
     inside.context = context;
     inside.layout = layout;
     inside.selected = NULL;
     inside.depth++;
-    for (start_kind kind = COARSENING; kind <= SPECTRUM && status == HSBM_OK && !fit; kind++) {
-        status = try_start(&inside, kind, &fit, &(bool){false});
+    if (status == HSBM_OK && has_loops(layout)) {
+        status = try_coarsening(&inside, KNOB("SIFT",1), &fit);
+    }
+    if (status == HSBM_OK && has_loops(layout) && !fit && KNOB("SPEC",1)) {
+        status = try_spectrum(&inside, false, &fit, &(bool){false});
     }
     for (int64_t v = 0; status == HSBM_OK && fit && v < fit->vertex_count; v++) {
         self->finer->labels[part->vertices[v]] = fit->labels[v];

@@ -122,7 +122,6 @@ static hsbm_status run_search(search *self, hsbmi_direction_request request,
 {
     hsbmi_nonbacktracking *iteration = &self->iteration;
     int32_t width = iteration->store.width;
-    int32_t most = 0;
     int32_t deadline = request.sweep_limit;
     hsbm_status status = HSBM_OK;
     *found = (hsbmi_directions){0};
@@ -133,10 +132,10 @@ static hsbm_status run_search(search *self, hsbmi_direction_request request,
             status = measure(self);
         }
         int32_t sweeps = iteration->sweeps;
-        found->count = count_above(self, PERSISTENT);
-        if (found->count > most) {
+        /* One that has persisted still counts while it grows back after the lanes were evened. */
+        if (count_above(self, PERSISTENT) > found->count) {
             /* A direction that takes much longer than the last one did is too weak to matter. */
-            most = found->count;
+            found->count = count_above(self, PERSISTENT);
             deadline =
                 request.wanted || sweeps > QUICK_SWEEPS ? 2 * sweeps + 4 : sweeps + sweeps / 2 + 1;
         }

@@ -23,9 +23,10 @@ hsbm_status hsbmi_start_from_hessian(const hsbmi_problem *problem, const hsbm_ma
 hsbm_status hsbmi_start_from_spectrum(const hsbmi_problem *problem, bool learn, int32_t k,
                                       hsbm_partition **start);
 
-/* Louvain's clusters, merged down to k unless that is HSBM_FIND_K. */
+/* Louvain's clusters, merged down to k unless that is HSBM_FIND_K. `seeds`, unless NULL, gets the
+ * small ones that its first moves made. Free both on failure too. */
 hsbm_status hsbmi_start_from_coarsening(const hsbmi_problem *problem, int32_t k,
-                                        hsbm_partition **start);
+                                        hsbm_partition **start, hsbm_partition **seeds);
 
 /* Spreads labels outwards from the assigned vertices, by the problem's selected orders. */
 hsbm_status hsbmi_complete(const hsbmi_problem *problem, const hsbm_partition *partial,
