@@ -1,4 +1,5 @@
 #include <errno.h>
+#include <malloc.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -58,6 +59,10 @@ static int run_command(const command *chosen, int count, char **words)
 
 int main(int count, char **words)
 {
+#ifdef M_MMAP_THRESHOLD
+    /* Freed arrays are then used again, where fresh pages would each be zeroed by the kernel. */
+    if (!getenv("NOMALLOPT")) { mallopt(M_MMAP_MAX, 0); mallopt(M_TRIM_THRESHOLD, -1); }
+#endif
     if (count < 2) {
         print_overview(stderr);
         return EXIT_USAGE;

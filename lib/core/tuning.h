@@ -25,6 +25,10 @@ enum {
     HSBMI_PATIENCE = 8,
     /* A rough start would melt away in the sampler before the rates had risen to suit it. */
     HSBMI_GREEDY_SWEEPS = 2,
+    /* A vertex that is sure of its label seldom moves, and is drawn once in so many sweeps. */
+    HSBMI_RESTING_SWEEPS = 4,
+    /* Blocks that are about to be split need only be roughly right. */
+    HSBMI_ROUGH_SWEEPS = 4,
     /* The rounds of splits in one refinement. Each can multiply the blocks many times over. */
     HSBMI_SPLIT_ROUNDS = 4
 };

@@ -3,7 +3,8 @@
 #include <math.h>
 
 #include "core/context.h"
-#include "core/tuning.h"
+#include "data/partition.h"
+#include "layout/poisson.h"
 #include "fit/messages.h"
 
 enum {
@@ -11,19 +12,8 @@ enum {
     TABLED_DEGREES = 256
 };
 
-typedef struct {
-    double count, sum, square;
-} moments;
-
-static void add(moments *to, double value)
-{
-    to->count++;
-    to->sum += value;
-    to->square += value * value;
-}
-
 /* Over a sample, without the one vertex in a thousand that may be a hub. */
-static moments degree_moments(const hsbmi_layout *layout)
+static hsbmi_moments degree_moments(const hsbmi_layout *layout)
 {
     int32_t sample[SAMPLE];
     int32_t count = hsbmi_sample_vertices(layout, SAMPLE, sample);
@@ -35,16 +25,16 @@ static moments degree_moments(const hsbmi_layout *layout)
         }
         sample[top] = sample[--count];
     }
-    moments all = {0};
+    hsbmi_moments all = {0};
     for (int32_t i = 0; i < count; i++) {
-        add(&all, degrees[sample[i]]);
+        hsbmi_moments_add(&all, degrees[sample[i]]);
     }
     return all;
 }
 
 double hsbmi_excess_degree_ratio(const hsbmi_layout *layout)
 {
-    moments all = degree_moments(layout);
+    hsbmi_moments all = degree_moments(layout);
     if (all.sum == 0) {
         return 1;
     }
@@ -52,28 +42,22 @@ double hsbmi_excess_degree_ratio(const hsbmi_layout *layout)
     return fmax(all.square / all.sum - 1, 0.1) / mean;
 }
 
-/* The mean number of other hyperedges at a pin is the law's mean, whether or not the vertices of
- * degree 0 are listed. The degrees' own mean then follows, within an error of sqrt(2 / count).
- * Equal degrees are off by 1, so a sample too small to tell those apart must come closer. */
-hsbm_status hsbmi_degrees_are_poisson(hsbm_context *context, const hsbmi_layout *layout,
-                                      const int32_t *labels, int32_t k, bool *poisson)
+hsbm_status hsbmi_degrees_follow_blocks(hsbm_context *context, const hsbmi_layout *layout,
+                                        const hsbm_partition *partition, bool *follow)
 {
-    moments *blocks = hsbmi_alloc_zeroed(context, k, sizeof *blocks);
+    hsbmi_moments *blocks = hsbmi_alloc_zeroed(context, partition->k, sizeof *blocks);
     if (!blocks) {
         return hsbmi_fail_memory(context);
     }
     for (int32_t v = 0; v < layout->vertex_count; v++) {
-        if (layout->degrees[v] > 0) {
-            add(&blocks[labels ? labels[v] : 0], layout->degrees[v]);
-        }
+        hsbmi_moments_add(&blocks[partition->labels[v]], layout->degrees[v]);
     }
     double surplus = 0;
-    for (const moments *block = blocks; block < blocks + k; block++) {
-        double mean = fmax(block->square / fmax(block->sum, 1) - 1, 1e-9);
-        surplus += block->count * mean / -expm1(-mean) - block->sum;
+    for (int32_t t = 0; t < partition->k; t++) {
+        surplus += hsbmi_poisson_surplus(blocks[t]);
     }
     hsbmi_free(blocks);
-    *poisson = fabs(surplus) <= fmin(HSBMI_POISSON_ERRORS * sqrt(2.0 * layout->active_count), layout->active_count / 3.0);
+    *follow = hsbmi_is_poisson(surplus, layout->active_count);
     return HSBM_OK;
 }
 

@@ -4,10 +4,9 @@
 
 #include "fit/model.h"
 
-/* Whether the degrees inside each block of `labels` could be a sample of a Poisson law, as the
- * paper's model has them. NULL labels put all vertices in one block. */
-hsbm_status hsbmi_degrees_are_poisson(hsbm_context *context, const hsbmi_layout *layout,
-                                      const int32_t *labels, int32_t k, bool *poisson);
+/* Whether the degrees are Poisson inside each block of a partition that labels every vertex. */
+hsbm_status hsbmi_degrees_follow_blocks(hsbm_context *context, const hsbmi_layout *layout,
+                                        const hsbm_partition *partition, bool *follow);
 
 /* The log-evidence that the paper's model gains from the degrees alone. The other models are given
  * the degrees, so it is taken off before they are compared. */

@@ -48,7 +48,6 @@ static hsbm_status converge(const hsbmi_problem *problem, hsbmi_propagation *sta
             mark = state->score;
             marked = state->sweeps;
         }
-        if (getenv("BP")) fprintf(stderr,"bp %d %.1f ch %.4f rho %.3f\n", state->sweeps, state->score, state->change, state->model->rates[0].fidelity);
         settled = has_settled(state, tolerance, last_score, last_change);
         fit->converged = settled || state->sweeps - marked >= HSBMI_PATIENCE;
     }
@@ -167,32 +166,46 @@ bool hsbmi_keep_better(hsbm_partition **best, hsbm_partition *other)
     return better;
 }
 
-hsbm_status hsbmi_fit_by_sampling(const hsbmi_problem *problem, const hsbm_partition *start,
-                                  hsbm_partition **fit)
+static hsbm_partition labels_of(const hsbm_partition *partition)
 {
-    hsbm_partition urn = {start->vertex_count, start->k, .labels = start->labels};
-    hsbm_partition homed = urn;
-    hsbm_status status = hsbmi_score(problem, HSBMI_MODEL_URN, &urn, NULL);
-    homed.score = -INFINITY;
-    if (status == HSBM_OK && problem->layout->largest_size > 2 && problem->depth < KNOB("HD",1)) {
+    return (hsbm_partition){partition->vertex_count, partition->k, .labels = partition->labels};
+}
+
+hsbm_status hsbmi_fit_urn(const hsbmi_problem *problem, const hsbm_partition *start, hsbm_partition **fit)
+{
+    hsbm_partition bare = labels_of(start);
+    return try_model(problem, HSBMI_MODEL_URN, &bare, NULL, fit);
+}
+
+/* Gives the bare labels the score and the parameters of the urn model, or of the mixed one if that
+ * is better. On pairs the two are one. Free the parameters on failure too. */
+static hsbm_status choose_model(const hsbmi_problem *problem, hsbm_partition *bare)
+{
+    hsbm_partition homed = *bare;
+    hsbm_status status = hsbmi_score(problem, HSBMI_MODEL_URN, bare, NULL);
+    if (status == HSBM_OK && problem->layout->largest_size > 2) {
         status = hsbmi_score(problem, HSBMI_MODEL_MIXED, &homed, NULL);
-        TRACE("  urn %.0f home %.0f", urn.score, homed.score);
+        TRACE("  urn %.0f home %.0f", bare->score, homed.score);
     }
-    if (status == HSBM_OK) {
-        status = homed.score > urn.score ? try_model(problem, HSBMI_MODEL_MIXED, &homed, NULL, fit)
-                                         : try_model(problem, HSBMI_MODEL_URN, &urn, NULL, fit);
-    }
-    hsbm_params_free(urn.params);
-    hsbm_params_free(homed.params);
+    bool better = homed.params && homed.score > bare->score;
+    hsbm_params_free(better ? bare->params : homed.params);
+    *bare = better ? homed : *bare;
     return status;
 }
 
 hsbm_status hsbmi_refit(const hsbmi_problem *problem, const hsbm_partition *like,
                         const hsbm_partition *start, hsbm_partition **fit)
 {
-    return like && like->propagated && start->k <= HSBMI_MOST_DENSE_BLOCKS
-               ? hsbmi_fit(problem, start, fit)
-               : hsbmi_fit_by_sampling(problem, start, fit);
+    if (like->propagated && start->k <= HSBMI_MOST_DENSE_BLOCKS) {
+        return hsbmi_fit(problem, start, fit);
+    }
+    hsbm_partition bare = labels_of(start);
+    hsbm_status status = choose_model(problem, &bare);
+    if (status == HSBM_OK) {
+        status = try_model(problem, bare.params->urn ? HSBMI_MODEL_URN : HSBMI_MODEL_MIXED, &bare, NULL, fit);
+    }
+    hsbm_params_free(bare.params);
+    return status;
 }
 
 bool hsbmi_fit_is_complete(const hsbm_partition *fit)
@@ -217,9 +230,8 @@ static hsbm_status try_paper_model(const hsbmi_problem *problem, hsbm_partition 
 {
     const hsbmi_layout *layout = problem->layout;
     bool equal = has_equal_blocks((*best)->params, layout->active_count);
-    bool poisson = false;
-    hsbm_status status = hsbmi_degrees_are_poisson(
-        problem->context, layout, equal ? NULL : (*best)->labels, (*best)->k, &poisson);
+    bool poisson = layout->poisson;
+    hsbm_status status = equal ? HSBM_OK : hsbmi_degrees_follow_blocks(problem->context, layout, *best, &poisson);
     if (status != HSBM_OK || !poisson) {
         return status;
     }
@@ -228,26 +240,51 @@ static hsbm_status try_paper_model(const hsbmi_problem *problem, hsbm_partition 
 }
 
 /* The pure model's slope by purity says whether the mixed one can gain. */
+static hsbm_status try_messages(const hsbmi_problem *problem, const hsbm_partition *start,
+                                hsbm_partition **best)
+{
+    double gain = 0;
+    hsbm_partition *fit = NULL;
+    hsbm_status status = try_model(problem, HSBMI_MODEL_PURE, start, &gain, &fit);
+    if (status == HSBM_OK && fit->score > 0 && gain < 4 + HSBMI_TOLERANCE / 4 * fit->score) {
+        status = try_paper_model(problem, &fit);
+    } else if (status == HSBM_OK && problem->layout->largest_size > 2) {
+        status = try_model(problem, HSBMI_MODEL_MIXED, start, &gain, &fit);
+    }
+    hsbmi_keep_better(best, fit);
+    return status;
+}
+
+/* Fits a model with home blocks too, unless the urn's labels speak against them. */
+static hsbm_status challenge_urn(const hsbmi_problem *problem, const hsbm_partition *start,
+                                 hsbm_partition **fit)
+{
+    hsbm_partition bare = labels_of(*fit);
+    hsbm_status status = choose_model(problem, &bare);
+    bool homed = status == HSBM_OK && !bare.params->urn;
+    if (status == HSBM_OK && start->k > HSBMI_MOST_DENSE_BLOCKS) {
+        status = homed ? try_model(problem, HSBMI_MODEL_MIXED, &bare, NULL, fit) : HSBM_OK;
+    } else if (status == HSBM_OK && (homed || (*fit)->score <= 0 || problem->layout->largest_size <= 2)) {
+        status = try_messages(problem, start, fit);
+    }
+    hsbm_params_free(bare.params);
+    return status;
+}
+
+/* Where the degrees allow the paper's model, messages go first, since they may leave nothing to
+ * explain. */
 hsbm_status hsbmi_fit(const hsbmi_problem *problem, const hsbm_partition *start,
                       hsbm_partition **fit)
 {
-    double gain = 0;
     bool dense = start->k <= HSBMI_MOST_DENSE_BLOCKS;
     if (!problem->learning) {
         hsbmi_model_kind kind = hsbmi_model_kind_of(problem->selected, start->k);
-        return try_model(problem, kind, start, dense && kind != HSBMI_MODEL_URN ? &gain : NULL, fit);
+        return try_model(problem, kind, start, dense && kind != HSBMI_MODEL_URN ? &(double){0} : NULL, fit);
     }
-    if (!dense) {
-        return hsbmi_fit_by_sampling(problem, start, fit);
+    bool messages_first = dense && problem->layout->poisson;
+    hsbm_status status = messages_first ? try_messages(problem, start, fit) : HSBM_OK;
+    if (status == HSBM_OK && !hsbmi_fit_is_complete(*fit)) {
+        status = hsbmi_fit_urn(problem, start, fit);
     }
-    hsbm_status status = try_model(problem, HSBMI_MODEL_PURE, start, &gain, fit);
-    if (status == HSBM_OK && (*fit)->score > 0 && gain < 4 + HSBMI_TOLERANCE / 4 * (*fit)->score) {
-        status = try_paper_model(problem, fit);
-    } else if (status == HSBM_OK && problem->layout->largest_size > 2) {
-        status = try_model(problem, HSBMI_MODEL_MIXED, start, &gain, fit);
-    }
-    hsbm_partition bare = {start->vertex_count, start->k, .labels = start->labels};
-    return status == HSBM_OK && !hsbmi_fit_is_complete(*fit)
-               ? try_model(problem, HSBMI_MODEL_URN, &bare, NULL, fit)
-               : status;
+    return status == HSBM_OK && !messages_first ? challenge_urn(problem, start, fit) : status;
 }

@@ -12,11 +12,10 @@
 hsbm_status hsbmi_fit(const hsbmi_problem *problem, const hsbm_partition *start,
                       hsbm_partition **fit);
 
-/* By sampling, under the model that scores the start best. */
-hsbm_status hsbmi_fit_by_sampling(const hsbmi_problem *problem, const hsbm_partition *start,
-                                  hsbm_partition **fit);
+/* By sampling the urn model, which stands up best to a rough start. */
+hsbm_status hsbmi_fit_urn(const hsbmi_problem *problem, const hsbm_partition *start, hsbm_partition **fit);
 
-/* As `like` was fitted, which may be NULL for sampling. */
+/* With messages if `like` had them, and else by sampling the model that scores the start best. */
 hsbm_status hsbmi_refit(const hsbmi_problem *problem, const hsbm_partition *like,
                         const hsbm_partition *start, hsbm_partition **fit);
 

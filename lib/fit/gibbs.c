@@ -10,7 +10,8 @@
 #include "fit/tally.h"
 
 enum {
-    SWEEPS_A_CHECK = 4,
+    SWEEPS_A_REFRESH = 2,
+    SWEEPS_A_CHECK = 8,
     /* The vertices of a batch are drawn at once, each as if the others had stayed. */
     LEAST_BATCHES = 128,
     LONGEST_BATCH = 1 << 12
@@ -133,7 +134,7 @@ static hsbm_status refresh(sampler *self)
     hsbmi_model *model = self->model;
     bool learning = self->problem->learning;
     hsbmi_model_set_blocks(model, learning ? self->counts : model->shares, self->volumes);
-    hsbm_status status = hsbmi_tallier_run(&self->tallier);
+    hsbm_status status = hsbmi_tallier_run(&self->tallier, 1);
     if (status != HSBM_OK) {
         return status;
     }
@@ -184,13 +185,14 @@ static hsbm_status sweep(sampler *self)
 static hsbm_status converge(sampler *self, bool *converged)
 {
     int32_t limit = self->problem->sweep_limit > 0 ? self->problem->sweep_limit : HSBMI_GIBBS_SWEEPS;
+    limit = self->problem->rough && limit > HSBMI_ROUGH_SWEEPS ? HSBMI_ROUGH_SWEEPS : limit;
     count_start(self);
     hsbm_status status = refresh(self);
     double mark = -INFINITY;
     *converged = false;
     while (status == HSBM_OK && !*converged && self->job.sweep < limit) {
         status = sweep(self);
-        if (status == HSBM_OK) {
+        if (status == HSBM_OK && self->job.sweep % SWEEPS_A_REFRESH == 0) {
             status = refresh(self);
         }
         if (self->job.sweep % SWEEPS_A_CHECK == 0) {

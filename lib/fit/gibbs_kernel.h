@@ -2,6 +2,7 @@
  * blocks that its hyperedges touch. All other blocks are weighed as one. */
 #include "core/accumulator.h"
 #include "core/random.h"
+#include "core/tuning.h"
 #include "core/vector.h"
 #include "fit/kernels.h"
 
@@ -222,6 +223,18 @@ INLINE void add_to_means(const hsbmi_draw_job *job, candidates *self, int64_t v)
     self->sums.count = 0;
 }
 
+/* A vertex that is sure of its label is drawn only now and then. */
+INLINE bool rests(const hsbmi_draw_job *job, int64_t v, int32_t own)
+{
+    int32_t stored = job->means->stored;
+    float mean = 0;
+    for (int32_t place = 0; place < stored; place++) {
+        int32_t t = job->means->blocks ? job->means->blocks[v * stored + place] : place;
+        mean += t == own ? job->means->probabilities[v * stored + place] : 0;
+    }
+    return !job->greedy && mean > 1 - HSBMI_TOLERANCE && (job->sweep + v) % HSBMI_RESTING_SWEEPS != 0;
+}
+
 DEFINE_KERNEL(hsbmi_draw)
 {
     const hsbmi_draw_job job = *(hsbmi_draw_job *)argument;
@@ -237,7 +250,7 @@ DEFINE_KERNEL(hsbmi_draw)
     for (int32_t v = job.first + (int32_t)task.begin; v < job.first + task.end; v++) {
         self.own = job.labels[v];
         self.degree = job.layout->degrees[v];
-        if (self.degree == 0 || (job.known && job.known[v] != HSBM_UNASSIGNED)) {
+        if (self.degree == 0 || (job.known && job.known[v] != HSBM_UNASSIGNED) || rests(&job, v, self.own)) {
             continue;
         }
         hear_hyperedges(&job, &self, &edges, v);

@@ -24,15 +24,15 @@ static double paced(hsbmi_pace *pace, double step)
     return pace->step = step * exp2(-pace->halvings);
 }
 
-void hsbmi_tally_add(hsbmi_group_tally *sum, const hsbmi_group_tally *tally)
+void hsbmi_tally_add(hsbmi_group_tally *sum, const hsbmi_group_tally *tally, double times)
 {
-    sum->likelihood += tally->likelihood;
-    sum->slope += tally->slope;
-    sum->curvature += tally->curvature;
-    sum->planted += tally->planted;
-    sum->planted_square += tally->planted_square;
-    sum->strays += tally->strays;
-    sum->purity_square += tally->purity_square;
+    sum->likelihood += times * tally->likelihood;
+    sum->slope += times * tally->slope;
+    sum->curvature += times * tally->curvature;
+    sum->planted += times * tally->planted;
+    sum->planted_square += times * tally->planted_square;
+    sum->strays += times * tally->strays;
+    sum->purity_square += times * tally->purity_square;
 }
 
 /* The used groups [first, end) of one pool, which share their rates. */
@@ -61,7 +61,7 @@ static pool gather_pool(const hsbmi_model *model, const hsbmi_group_tally *talli
             sum.members += tallies[sum.end].planted * group->size;
             sum.octave += fmax(tallies[sum.end].curvature, 0) * group->octave;
             curvature += fmax(tallies[sum.end].curvature, 0);
-            hsbmi_tally_add(&sum.tally, &tallies[sum.end]);
+            hsbmi_tally_add(&sum.tally, &tallies[sum.end], 1);
         }
     }
     sum.fidelity /= fmax(sum.edge_count, 1);
@@ -117,7 +117,7 @@ static double next_purity(const pool *sum)
 }
 
 /* A Newton step along what the pools' own steps can't do, with a standard normal prior about 1. */
-static double power_step(const hsbmi_model *model, const hsbmi_group_tally *tallies)
+static double power_step(const hsbmi_model *model, const hsbmi_group_tally *tallies, double *gain)
 {
     double slope = 1 - model->weight_power;
     double curvature = 1;
@@ -130,10 +130,12 @@ static double power_step(const hsbmi_model *model, const hsbmi_group_tally *tall
         }
     }
     double next = model->weight_power + clamp(slope / curvature, -0.5, 0.5);
-    return clamp(next, 0, MOST_POWER) - model->weight_power;
+    double step = clamp(next, 0, MOST_POWER) - model->weight_power;
+    *gain += step * slope / 2;
+    return step;
 }
 
-void hsbmi_model_learn_rates(hsbmi_model *model, hsbmi_group_tally *tallies)
+double hsbmi_model_learn_rates(hsbmi_model *model, hsbmi_group_tally *tallies)
 {
     bool urn = model->kind == HSBMI_MODEL_URN;
     for (int32_t g = 0; g < model->layout->group_count && !urn; g++) {
@@ -142,7 +144,8 @@ void hsbmi_model_learn_rates(hsbmi_model *model, hsbmi_group_tally *tallies)
         tallies[g].slope = tallies[g].planted - rho * count;
         tallies[g].curvature = tallies[g].planted_square - rho * (tallies[g].planted + tallies[g].slope);
     }
-    double rise = power_step(model, tallies);
+    double gain = 0;
+    double rise = power_step(model, tallies, &gain);
     for (int32_t g = 0; g < model->layout->group_count;) {
         pool sum = gather_pool(model, tallies, g);
         double step = urn ? urn_step(&sum)
@@ -153,11 +156,14 @@ void hsbmi_model_learn_rates(hsbmi_model *model, hsbmi_group_tally *tallies)
         next.purity = hsbmi_has_free_purity(model, g)
                           ? next.purity + paced(&next.purity_pace, next_purity(&sum) - next.purity)
                           : 1;
+        gain += fabs(next.fidelity_pace.step * sum.tally.slope) / 2 +
+                fabs((next.purity - sum.rates.purity) * purity_slope(&sum)) / (2 * next.purity);
         for (; g < sum.end; g++) {
             model->rates[g] = model->rates[g].used ? next : model->rates[g];
         }
     }
     model->weight_power += rise;
+    return gain;
 }
 
 double hsbmi_model_impurity_gain(const hsbmi_model *model, const hsbmi_group_tally *tallies)

@@ -20,6 +20,7 @@ typedef struct {
     const hsbm_partition *known; /* or NULL */
     bool learning;
     bool free_k;         /* a fit drops the blocks that it empties */
+    bool rough;          /* a sampled fit is only a step towards another */
     int32_t sweep_limit; /* 0 for the default */
     uint64_t seed;
     int depth;

@@ -1,13 +1,16 @@
 #include "fit/score.h"
 
 #include "core/context.h"
+#include "core/tuning.h"
 #include "fit/degrees.h"
 #include "fit/initial_rates.h"
 #include "fit/learn.h"
 #include "fit/tally.h"
 
 enum {
-    MOST_STEPS = 40
+    MOST_STEPS = 30,
+    /* The rates are brought near on a sample of about this many pins. */
+    SAMPLE_PINS = 1 << 15
 };
 
 static bool is_counted(const hsbmi_model *model, int32_t v)
@@ -42,7 +45,7 @@ static double divergence(const hsbmi_problem *problem, const hsbm_partition *bel
         double prior = 1;
         for (int32_t i = hsbmi_list_chances(beliefs, v, chances) - 1; i >= 0; i--) {
             double share = model->shares[chances[i].block];
-            sum += chances[i].chance * log(chances[i].chance / share);
+            sum += chances[i].chance * logf(chances[i].chance / (float)share);
             rest -= chances[i].chance;
             prior -= share;
         }
@@ -52,16 +55,15 @@ static double divergence(const hsbmi_problem *problem, const hsbm_partition *bel
 }
 
 static hsbm_status fit_rates(const hsbmi_problem *problem, hsbmi_model *model,
-                             hsbmi_tallier *tallier)
+                             hsbmi_tallier *tallier, int64_t stride)
 {
-    hsbm_status status = hsbmi_tallier_run(tallier);
-    bool moving = problem->learning;
+    hsbm_status status = HSBM_OK;
+    bool moving = true;
     for (int32_t step = 0; moving && step < MOST_STEPS && status == HSBM_OK; step++) {
-        double before = tallier->likelihood;
-        hsbmi_model_learn_rates(model, tallier->tallies);
-        status = hsbmi_tallier_run(tallier);
-        if (getenv("BP")) fprintf(stderr,"sc %.1f %.1f rho %.3f\n", before, tallier->likelihood, model->rates[0].fidelity);
-        moving = fabs(tallier->likelihood - before) > 2e-4 * fabs(before) + 0.05;
+        status = hsbmi_tallier_run(tallier, stride);
+        moving = status == HSBM_OK && problem->learning &&
+                 hsbmi_model_learn_rates(model, tallier->tallies) >
+                     HSBMI_TOLERANCE / 8 * fabs(tallier->likelihood) + 0.05;
     }
     return status;
 }
@@ -84,7 +86,13 @@ hsbm_status hsbmi_score(const hsbmi_problem *problem, hsbmi_model_kind kind,
     }
     if (status == HSBM_OK) {
         measure_blocks(problem, partition, chances, counts, volumes, &model);
-        status = k > 1 ? fit_rates(problem, &model, &tallier) : HSBM_OK;
+    }
+    int64_t stride = problem->layout->pin_count / SAMPLE_PINS;
+    if (status == HSBM_OK && k > 1 && stride > 1 && !partition->params) {
+        status = fit_rates(problem, &model, &tallier, stride);
+    }
+    if (status == HSBM_OK && k > 1) {
+        status = fit_rates(problem, &model, &tallier, 1);
     }
     hsbm_params *params = NULL;
     if (status == HSBM_OK) {
@@ -99,6 +107,30 @@ hsbm_status hsbmi_score(const hsbmi_problem *problem, hsbmi_model_kind kind,
     }
     if (status == HSBM_OK && likelihood) {
         *likelihood = tallier.likelihood;
+    }
+    hsbmi_arena_free(&arena);
+    return status;
+}
+
+/* A block gains by its members that follow another, and all pins share the loss by the others. */
+hsbm_status hsbmi_some_block_pays(const hsbmi_problem *problem, const hsbm_partition *partition, bool *pays)
+{
+    hsbmi_arena arena = {.context = problem->context};
+    hsbm_partition bare = {partition->vertex_count, partition->k, .labels = partition->labels};
+    hsbmi_model model = hsbmi_model_make(&arena, problem->layout, NULL, bare.k, HSBMI_MODEL_URN);
+    hsbmi_tallier tallier = hsbmi_tallier_make(&arena, &model, &bare);
+    hsbm_status status = arena.failed ? hsbmi_fail_memory(problem->context)
+                                      : hsbmi_model_guess(problem->context, &model, bare.labels, true, 0);
+    status = status == HSBM_OK ? hsbmi_tallier_run(&tallier, 1) : status;
+    double explained = 1e-30;
+    for (int32_t t = 0; t < bare.k && status == HSBM_OK; t++) {
+        explained -= tallier.copies[t] * log(model.volumes[t]);
+    }
+    double population = hsbmi_model_population(&model);
+    *pays = false;
+    for (int32_t t = 0; t < bare.k && status == HSBM_OK; t++) {
+        double gain = -tallier.copies[t] * log(model.volumes[t]) + model.volumes[t] * (tallier.likelihood - explained);
+        *pays |= gain > 0.5 * log(population) - population * model.shares[t] * log(model.shares[t]);
     }
     hsbmi_arena_free(&arena);
     return status;

@@ -9,6 +9,7 @@
 enum {
     SLICE_PINS = 1 << 13,
     MOST_SLICES = 64,
+    LEAST_SAMPLED_EDGES = 64,
     LINE_DOUBLES = 16
 };
 
@@ -54,19 +55,24 @@ static void slice_task(void *argument, hsbmi_task task)
     space.copies = self->copies + task.begin * self->copy_stride;
     memset(space.copies, 0, (size_t)model->k * sizeof *space.copies);
     for (int32_t g = 0; g < model->layout->group_count; g++) {
-        int64_t first = first_in_slice(self, &model->layout->groups[g], task.begin);
-        int64_t end = first_in_slice(self, &model->layout->groups[g], task.end);
-        hsbmi_group_tally tally = {0};
-        if (first < end && model->rates[g].used) {
-            (model->kind == HSBMI_MODEL_URN ? hsbmi_tally_urn : hsbmi_tally_homes)(&space, g, first,
-                                                                                   end, &tally);
+        const hsbmi_group *group = &model->layout->groups[g];
+        int64_t most = group->edge_count / LEAST_SAMPLED_EDGES + 1;
+        hsbmi_stride edges = {first_in_slice(self, group, task.begin), first_in_slice(self, group, task.end),
+                              self->step < most ? self->step : most};
+        hsbmi_group_tally *sum = &self->tallies[task.begin * model->layout->group_count + g];
+        *sum = (hsbmi_group_tally){0};
+        if (edges.first < edges.end && model->rates[g].used) {
+            hsbmi_group_tally tally = {0};
+            int64_t count = edges.end - edges.first;
+            (model->kind == HSBMI_MODEL_URN ? hsbmi_tally_urn : hsbmi_tally_homes)(&space, g, edges, &tally);
+            hsbmi_tally_add(sum, &tally, (double)count / (double)hsbmi_task_count(count, edges.step));
         }
-        self->tallies[task.begin * model->layout->group_count + g] = tally;
     }
 }
 
-hsbm_status hsbmi_tallier_run(hsbmi_tallier *tallier)
+hsbm_status hsbmi_tallier_run(hsbmi_tallier *tallier, int64_t step)
 {
+    tallier->step = step;
     const hsbmi_model *model = tallier->model;
     int32_t groups = model->layout->group_count;
     for (int32_t t = 0; t < model->k; t++) {
@@ -76,7 +82,7 @@ hsbm_status hsbmi_tallier_run(hsbmi_tallier *tallier)
                                                 tallier->slice_count, 1, slice_task, tallier);
     for (int64_t slice = 1; slice < tallier->slice_count && status == HSBM_OK; slice++) {
         for (int32_t g = 0; g < groups; g++) {
-            hsbmi_tally_add(&tallier->tallies[g], &tallier->tallies[slice * groups + g]);
+            hsbmi_tally_add(&tallier->tallies[g], &tallier->tallies[slice * groups + g], 1);
         }
         for (int32_t t = 0; t < model->k; t++) {
             tallier->copies[t] += tallier->copies[slice * tallier->copy_stride + t];

@@ -29,16 +29,21 @@ typedef struct {
     double *copies;               /* by block: the members that followed another into it */
 } hsbmi_tally_space;
 
-/* Each adds the hyperedges [first, end) of a group to the tally. */
-void hsbmi_tally_urn(const hsbmi_tally_space *space, int32_t group, int64_t first, int64_t end,
+/* Every `step`th hyperedge of [first, end) in a group. */
+typedef struct {
+    int64_t first, end, step;
+} hsbmi_stride;
+
+/* Each fills the tally from those hyperedges. */
+void hsbmi_tally_urn(const hsbmi_tally_space *space, int32_t group, hsbmi_stride edges,
                      hsbmi_group_tally *tally);
-void hsbmi_tally_homes(const hsbmi_tally_space *space, int32_t group, int64_t first, int64_t end,
+void hsbmi_tally_homes(const hsbmi_tally_space *space, int32_t group, hsbmi_stride edges,
                        hsbmi_group_tally *tally);
 
 typedef struct {
     hsbm_context *context;
     const hsbmi_model *model;
-    int64_t slice_count, copy_stride;
+    int64_t slice_count, copy_stride, step;
     hsbmi_tally_space *spaces; /* by worker */
     double *inverse_volumes;
     /* The first slice's hold the totals. */
@@ -52,6 +57,7 @@ typedef struct {
 hsbmi_tallier hsbmi_tallier_make(hsbmi_arena *arena, const hsbmi_model *model,
                                  const hsbm_partition *beliefs);
 
-hsbm_status hsbmi_tallier_run(hsbmi_tallier *tallier);
+/* With a step above 1 it goes by a sample, and the copies mean nothing. */
+hsbm_status hsbmi_tallier_run(hsbmi_tallier *tallier, int64_t step);
 
 #endif

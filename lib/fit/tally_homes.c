@@ -155,7 +155,7 @@ static void add_edge(hyperedge *self, const int32_t *pins, hsbmi_group_tally *ta
     }
 }
 
-void hsbmi_tally_homes(const hsbmi_tally_space *space, int32_t group, int64_t first, int64_t end,
+void hsbmi_tally_homes(const hsbmi_tally_space *space, int32_t group, hsbmi_stride taken,
                        hsbmi_group_tally *tally)
 {
     const hsbmi_model *model = space->model;
@@ -169,7 +169,7 @@ void hsbmi_tally_homes(const hsbmi_tally_space *space, int32_t group, int64_t fi
                       .top = NAN, .stray = stray,
                       .lift = (1 - stray) / stray};
     hsbmi_model_homes(model, edges->size, space->homes);
-    for (int64_t e = first; e < end; e++) {
+    for (int64_t e = taken.first; e < taken.end; e += taken.step) {
         add_edge(&self, hsbmi_group_pins(model->layout, edges, e), tally);
     }
 }

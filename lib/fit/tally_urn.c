@@ -16,7 +16,7 @@ static inline double add_factor(factors *sum, double excess, double chance)
     sum->copies += copied;
     sum->curvature += copied * fresh;
     if (chance != 1) {
-        sum->log += chance * log1p(excess);
+        sum->log += chance * logf((float)(1 + excess));
     } else if ((sum->product *= 1 + excess) > LARGEST_PRODUCT) {
         sum->log += log(sum->product);
         sum->product = 1;
@@ -28,17 +28,19 @@ static void add_labels(const hsbmi_tally_space *space, const int32_t *pins, int3
                        double odds, factors *sum)
 {
     const int32_t *labels = space->beliefs->labels;
+    factors own = *sum;
     for (int32_t j = 0; j < size; j++) {
         int32_t t = labels[pins[j]];
         if (t != HSBM_UNASSIGNED) {
             double excess = odds * space->sums[t].first++ * space->inverse_volumes[t];
-            space->copies[t] += add_factor(sum, excess, 1);
+            space->copies[t] += add_factor(&own, excess, 1);
         }
     }
     for (int32_t j = 0; j < size; j++) {
         int32_t t = labels[pins[j]];
         space->sums[t != HSBM_UNASSIGNED ? t : 0].first = 0;
     }
+    *sum = own;
 }
 
 /* The sums are the mean of n, and the chance that it is above 0. If it is, it is taken to be at its
@@ -66,14 +68,14 @@ static void add_beliefs(const hsbmi_tally_space *space, const int32_t *pins, int
     }
 }
 
-void hsbmi_tally_urn(const hsbmi_tally_space *space, int32_t group, int64_t first, int64_t end,
+void hsbmi_tally_urn(const hsbmi_tally_space *space, int32_t group, hsbmi_stride taken,
                      hsbmi_group_tally *tally)
 {
     const hsbmi_layout *layout = space->model->layout;
     int32_t size = layout->groups[group].size;
     double odds = exp(hsbmi_log_odds(hsbmi_model_fidelity(space->model, group)));
     factors seen = {.product = 1};
-    for (int64_t e = first; e < end; e++) {
+    for (int64_t e = taken.first; e < taken.end; e += taken.step) {
         const int32_t *pins = hsbmi_group_pins(layout, &layout->groups[group], e);
         if (space->beliefs->probabilities) {
             add_beliefs(space, pins, size, odds, &seen);
@@ -85,7 +87,7 @@ void hsbmi_tally_urn(const hsbmi_tally_space *space, int32_t group, int64_t firs
     for (int32_t j = 1; j < size; j++) {
         add_factor(&one_block, odds * j, 1);
     }
-    double count = (double)(end - first);
+    double count = (double)hsbmi_task_count(taken.end - taken.first, taken.step);
     tally->likelihood =
         seen.log + log(seen.product) - count * (one_block.log + log(one_block.product));
     tally->slope = seen.copies - count * one_block.copies;

@@ -41,19 +41,24 @@ static hsbm_status number_components(hsbm_context *context, const hsbmi_layout *
 {
     int32_t n = layout->vertex_count;
     int32_t largest = 0;
+    int32_t linked = 0;
     for (int32_t v = 0; v < n; v++) {
         largest = -parents[v] > largest ? -parents[v] : largest;
+        linked += parents[v] != -1;
     }
-    bool several = largest < layout->active_count;
-    int64_t *links = hsbmi_alloc_zeroed(context, several ? n : 0, sizeof *links);
-    if (!links) {
+    if (largest >= linked) {
+        return HSBM_OK;
+    }
+    int64_t *links = hsbmi_alloc_zeroed(context, n, sizeof *links);
+    found->labels = hsbmi_alloc(context, n, sizeof *found->labels);
+    if (!links || !found->labels) {
+        hsbmi_free(links);
         return hsbmi_fail_memory(context);
     }
-    bool by_chance = several && is_chance_dust(layout, parents, links);
+    bool by_chance = is_chance_dust(layout, parents, links);
     for (int32_t v = 0; v < n; v++) {
         int64_t size = -parents[v];
         bool dust = by_chance && size > 1 && links[v] == size - 1 && size * size <= largest;
-        found->dusty |= dust;
         found->labels[v] = size > 1 && !dust ? found->count++ : HSBM_UNASSIGNED;
     }
     for (int32_t v = 0; v < n; v++) {
@@ -67,11 +72,8 @@ hsbm_status hsbmi_find_components(hsbm_context *context, const hsbm_hypergraph *
                                   const hsbmi_layout *layout, hsbmi_components *components)
 {
     int32_t *parents = hsbmi_alloc(context, layout->vertex_count, sizeof *parents);
-    *components = (hsbmi_components){
-        .labels = hsbmi_alloc(context, layout->vertex_count, sizeof *components->labels)};
-    hsbm_status status = parents && components->labels
-                             ? hsbmi_join_components(context, graph, parents)
-                             : hsbmi_fail_memory(context);
+    *components = (hsbmi_components){0};
+    hsbm_status status = parents ? hsbmi_join_components(context, graph, parents) : hsbmi_fail_memory(context);
     if (status == HSBM_OK) {
         status = number_components(context, layout, parents, components);
     }

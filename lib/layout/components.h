@@ -7,15 +7,9 @@
 /* Dust is the small trees that chance would leave beside a large sparse component. */
 typedef struct {
     int32_t count;
-    bool dusty;
-    int32_t *labels; /* HSBM_UNASSIGNED for dust and isolated vertices */
+    /* HSBM_UNASSIGNED for dust and isolated vertices. NULL if all but the isolated are connected. */
+    int32_t *labels;
 } hsbmi_components;
-
-/* True if the layout is one component, but for isolated vertices. */
-static inline bool hsbmi_is_connected(const hsbmi_components *components)
-{
-    return components->count <= 1 && !components->dusty;
-}
 
 /* `layout` is that of `graph`. Free the labels on failure too. */
 hsbm_status hsbmi_find_components(hsbm_context *context, const hsbm_hypergraph *graph,

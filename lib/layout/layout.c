@@ -2,6 +2,7 @@
 
 #include "core/context.h"
 #include "core/tuning.h"
+#include "layout/poisson.h"
 
 static bool stands_alone(const hsbmi_group *group)
 {
@@ -23,6 +24,19 @@ static void pool_rare_sizes(hsbmi_layout *layout)
     }
 }
 
+static void describe_degrees(hsbmi_layout *layout)
+{
+    hsbmi_moments moments = {0};
+    float largest = 0;
+    for (int32_t v = 0; v < layout->vertex_count; v++) {
+        hsbmi_moments_add(&moments, layout->degrees[v]);
+        largest = layout->degrees[v] > largest ? layout->degrees[v] : largest;
+    }
+    layout->active_count = (int32_t)moments.count;
+    layout->largest_degree = largest;
+    layout->poisson = hsbmi_is_poisson(hsbmi_poisson_surplus(moments), moments.count);
+}
+
 hsbm_status hsbmi_layout_new(hsbm_context *context, const hsbm_hypergraph *graph,
                              const uint8_t *keep, hsbmi_layout **layout)
 {
@@ -42,6 +56,7 @@ hsbm_status hsbmi_layout_new(hsbm_context *context, const hsbm_hypergraph *graph
         hsbmi_layout_free(made);
         return status;
     }
+    describe_degrees(made);
     *layout = made;
     return HSBM_OK;
 }

@@ -39,7 +39,8 @@ typedef struct {
     float *weights; /* with mean 1 */
     double weight_unit;
     float *degrees; /* whatever the weights */
- int32_t heaviest; /* the vertex with the largest */
+ float largest_degree;
+ bool poisson; /* the degrees could be a sample of one Poisson law */
     hsbmi_run *runs;
     hsbmi_batch *batches;
 } hsbmi_layout;

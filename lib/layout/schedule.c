@@ -260,10 +260,6 @@ static hsbm_status list_batches(hsbm_context *context, scheduler *job)
     for (int32_t c = 0; c < COLOURS; c++) {
         list_batch(job, c);
     }
-    for (int32_t v = 0; v < layout->vertex_count; v++) {
-        layout->active_count += layout->degrees[v] > 0;
- layout->heaviest = layout->degrees[v] > layout->degrees[layout->heaviest] ? v : layout->heaviest;
-    }
     return HSBM_OK;
 }
 

@@ -14,10 +14,10 @@ typedef struct {
     double volume; /* of the vertices with two hyperedges or more */
 } survey;
 
-static bool is_heavy(const hsbmi_layout *layout, int32_t v)
+static bool is_heavy(const hsbmi_layout *layout, float degree)
 {
-    return layout->degrees[v] > HSBMI_HUB_EDGE_SHARE * (double)layout->edge_count &&
-           layout->degrees[v] > HSBMI_HUB_DEGREES * (double)layout->pin_count / layout->active_count;
+    return degree > HSBMI_HUB_EDGE_SHARE * (double)layout->edge_count &&
+           degree > HSBMI_HUB_DEGREES * (double)layout->pin_count / layout->active_count;
 }
 
 /* Whether two hyperedges of one vertex both hold the hub no more often than any two do. */
@@ -86,7 +86,7 @@ static hsbm_status drop_wanderers(hsbmi_arena *arena, const hsbmi_layout *layout
     }
     bool any = false;
     for (int32_t v = 0; v < layout->vertex_count; v++) {
-        any |= left_out[v] = is_heavy(layout, v) && wanders(&self, v);
+        any |= left_out[v] = is_heavy(layout, layout->degrees[v]) && wanders(&self, v);
     }
     return any ? leave_out(arena, layout, left_out, rest) : HSBM_OK;
 }
@@ -97,7 +97,7 @@ hsbm_status hsbmi_layout_for_fitting(hsbm_context *context, const hsbm_hypergrap
     hsbmi_layout *whole = NULL;
     hsbmi_layout *rest = NULL;
     hsbm_status status = hsbmi_layout_new(context, graph, NULL, &whole);
-    if (status == HSBM_OK && whole->active_count > 0 && is_heavy(whole, whole->heaviest)) {
+    if (status == HSBM_OK && whole->active_count > 0 && is_heavy(whole, whole->largest_degree)) {
         hsbmi_arena arena = {.context = context};
         status = drop_wanderers(&arena, whole, &rest);
         hsbmi_arena_free(&arena);

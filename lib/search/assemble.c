@@ -54,7 +54,9 @@ static void give_prior(double *sizes, hsbmi_chance *prior, hsbm_partition *level
     }
 }
 
-hsbm_status hsbmi_assemble_level(const hsbmi_problem *problem, const hsbmi_part *parts,
+/* The level that is `finer` steps from each part's chosen one, or the nearest that it has. Empty
+ * blocks are added up to `least`. */
+static hsbm_status assemble_level(const hsbmi_problem *problem, const hsbmi_part *parts,
                                  const hsbmi_found_part *found, int32_t count, int32_t finer,
                                  int32_t least, hsbm_partition **level)
 {
@@ -160,7 +162,7 @@ hsbm_status hsbmi_assemble_levels(const hsbmi_problem *problem, const hsbmi_part
     for (int32_t step = -coarser; step <= finer && status == HSBM_OK; step++) {
         hsbm_partition **level = &levels->partitions[levels->count++];
         const hsbm_partition *own = level_of(&found[top], step);
-        status = hsbmi_assemble_level(problem, parts, found, count, step, step ? 0 : k, level);
+        status = assemble_level(problem, parts, found, count, step, step ? 0 : k, level);
         if (status == HSBM_OK) {
             (*level)->structure_found = owners > 1 || (own && own->structure_found);
             status = describe(problem, own, count == 1, *level);

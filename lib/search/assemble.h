@@ -10,12 +10,6 @@ typedef struct {
     hsbmi_levels levels; /* none for a single block */
 } hsbmi_found_part;
 
-/* The level that is `finer` steps from each part's chosen one, or the nearest that it has. Empty
- * blocks are added up to `least`. The result has a posterior, and no parameters or score. */
-hsbm_status hsbmi_assemble_level(const hsbmi_problem *problem, const hsbmi_part *parts,
-                                 const hsbmi_found_part *found, int32_t count, int32_t finer,
-                                 int32_t least, hsbm_partition **level);
-
 /* All levels, finished. The chosen one has k blocks, unless that is HSBM_FIND_K. Each has the score
  * and the kind of model of the largest part. */
 hsbm_status hsbmi_assemble_levels(const hsbmi_problem *problem, const hsbmi_part *parts,

@@ -8,7 +8,7 @@
 
 enum {
     /* A pin has one link, or more while they are this few in all. */
-    CHEAP_LINKS = 1 << 17,
+    CHEAP_LINKS = 1 << 14,
     /* A sample of the hyperedges will do that gives the smallest block this many pins. */
     AMPLE_PINS = 1 << 12
 };

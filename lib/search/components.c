@@ -140,7 +140,7 @@ hsbm_status hsbmi_score_components(const hsbmi_problem *problem, const hsbm_hype
     hsbm_status status = find_components(problem, graph, &self);
     /* Known labels tie the components together. */
     if (status == HSBM_OK && !problem->known &&
-        (scored ? self.components.count > 1 : !hsbmi_is_connected(&self.components))) {
+        (scored ? self.components.count > 1 : self.components.labels != NULL)) {
         status = cut_parts(&self);
         status = status == HSBM_OK ? score_parts(&self, partition, score) : status;
     } else if (status == HSBM_OK && !scored) {
@@ -167,7 +167,6 @@ static hsbm_status search_parts(whole *self, int32_t k, const hsbm_partition *st
                       : self->components.count == 1 ? (k < n ? k : n)
                       : one.partition               ? one.partition->k
                                                     : 0;
-        hsbmi_levels_clear(&found[c].levels);
         found[c].has_blocks = own != 0;
         bool tree = part->pin_count - part->graph.edge_count < n;
         if (status == HSBM_OK && (own > 1 || (own == HSBM_FIND_K && !tree))) {
@@ -181,23 +180,43 @@ static hsbm_status search_parts(whole *self, int32_t k, const hsbm_partition *st
     return status;
 }
 
-/* Blocks go where they gain most: of all that the components have, the cheapest are merged away. */
-static hsbm_status share_blocks(whole *self, int32_t k, hsbmi_found_part *found)
+/* A block for what each block of the start has of each component. */
+static hsbm_status cut_start(whole *self, const hsbm_partition *start, hsbm_partition **pieces)
 {
-    hsbm_partition *finest = NULL;
-    hsbm_partition *shared = NULL;
-    hsbm_status status = hsbmi_assemble_level(self->problem, self->parts, found, self->components.count,
-                                              HSBMI_MOST_LEVELS, 0, &finest);
-    for (int32_t v = 0; status == HSBM_OK && v < finest->vertex_count; v++) {
-        finest->labels[v] =
-            self->components.labels[v] != HSBM_UNASSIGNED ? finest->labels[v] : HSBM_UNASSIGNED;
+    int32_t *names = take_names(self, start);
+    int32_t n = self->problem->layout->vertex_count;
+    hsbm_status status = names ? hsbmi_partition_alloc(self->arena.context, n, 0, pieces)
+                               : hsbmi_fail_memory(self->arena.context);
+    if (status == HSBM_OK) {
+        memset((*pieces)->labels, 0xFF, (size_t)n * sizeof(int32_t));
+    }
+    for (int32_t c = 0; c < self->components.count && status == HSBM_OK; c++) {
+        const hsbmi_part *part = &self->parts[c];
+        hsbm_partition *own = NULL;
+        status = start ? restrict_to(self->arena.context, part, start, names, &own) : HSBM_OK;
+        for (int32_t i = 0; i < part->graph.vertex_count; i++) {
+            (*pieces)->labels[part->vertices[i]] = (*pieces)->k + (own && own->labels[i] > 0 ? own->labels[i] : 0);
+        }
+        (*pieces)->k += own ? own->k : 1;
+        hsbm_partition_free(own);
+    }
+    return status;
+}
+
+/* Blocks go where they gain most: of all that the components have, the cheapest are merged away. */
+static hsbm_status share_blocks(whole *self, int32_t k, const hsbm_partition *start, hsbm_partition **shared)
+{
+    hsbm_partition *pieces = NULL;
+    hsbm_partition *finer = NULL;
+    hsbm_status status = cut_start(self, start, &pieces);
+    if (status == HSBM_OK) {
+        status = hsbmi_split_blocks(self->problem, pieces, &finer);
     }
     if (status == HSBM_OK) {
-        status = hsbmi_merge_labels(self->problem, finest, k, &shared);
+        status = hsbmi_merge_labels(self->problem, finer ? finer : pieces, k, shared);
     }
-    hsbm_partition_free(finest);
-    status = status == HSBM_OK ? search_parts(self, k, shared, found) : status;
-    hsbm_partition_free(shared);
+    hsbm_partition_free(finer);
+    hsbm_partition_free(pieces);
     return status;
 }
 
@@ -207,12 +226,14 @@ static hsbm_status refine_parts(whole *self, int32_t k, const hsbm_partition *st
     int32_t count = self->components.count;
     hsbmi_found_part *found = hsbmi_take_zeroed(&self->arena, count, sizeof *found);
     hsbm_status status = cut_parts(self);
-    if (status == HSBM_OK) {
-        status = search_parts(self, count > 1 ? HSBM_FIND_K : k, start, found);
-    }
+    hsbm_partition *shared = NULL;
     if (status == HSBM_OK && count > 1 && k != HSBM_FIND_K) {
-        status = share_blocks(self, k, found);
+        status = share_blocks(self, k, start, &shared);
     }
+    if (status == HSBM_OK) {
+        status = search_parts(self, k, shared ? shared : start, found);
+    }
+    hsbm_partition_free(shared);
     if (status == HSBM_OK) {
         status = hsbmi_assemble_levels(self->problem, self->parts, found, count, k, levels);
     }
@@ -232,7 +253,7 @@ hsbm_status hsbmi_refine(const hsbmi_problem *problem, const hsbm_hypergraph *gr
     whole self;
     hsbmi_levels levels = {0};
     hsbm_status status = find_components(problem, graph, &self);
-    bool connected = hsbmi_is_connected(&self.components);
+    bool connected = !self.components.labels;
     if (status == HSBM_OK && !connected) {
         status = refine_parts(&self, k, start, &levels);
     }

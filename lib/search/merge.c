@@ -39,6 +39,14 @@ hsbm_status hsbmi_merge_labels(const hsbmi_problem *problem, const hsbm_partitio
     return status;
 }
 
+hsbm_status hsbmi_sift_labels(const hsbmi_problem *problem, const hsbm_partition *partition,
+                              hsbm_partition **merged)
+{
+    bool pays = false;
+    hsbm_status status = hsbmi_some_block_pays(problem, partition, &pays);
+    return status == HSBM_OK && pays ? hsbmi_merge_labels(problem, partition, HSBM_FIND_K, merged) : status;
+}
+
 /* Scores the fit's own beliefs after all the mergers that seem to gain, then after the better half
  * of those, and so on. Only what gains is fitted again. */
 hsbm_status hsbmi_merge_while_gainful(const hsbmi_problem *problem, hsbm_partition **fit)

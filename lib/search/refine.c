@@ -9,30 +9,26 @@
 #include "fit/score.h"
 #include "search/search.h"
 
-/* Merges the labels as k allows, and fits them as `like` was. */
+/* Merges the labels as k allows, and fits them as `like` was. Blocks that took messages to find are
+ * too weak to be judged by their labels, so with k free those are merged after the fit instead. */
 static hsbm_status regroup(const hsbmi_problem *problem, const hsbm_partition *labels, int32_t k,
                            const hsbm_partition *like, hsbm_partition **fit)
 {
+    bool later = k == HSBM_FIND_K && (like->propagated || labels == like);
     hsbm_partition *merged = NULL;
-    hsbm_status status = hsbmi_merge_labels(problem, labels, k, &merged);
+    hsbm_status status = later || labels->k <= k ? HSBM_OK : hsbmi_merge_labels(problem, labels, k, &merged);
     if (status == HSBM_OK) {
-        status = hsbmi_refit(problem, like, merged, fit);
+        status = hsbmi_refit(problem, like, merged ? merged : labels, fit);
     }
     hsbm_partition_free(merged);
-    return status;
+    return status == HSBM_OK && later ? hsbmi_merge_while_gainful(problem, fit) : status;
 }
 
 /* The fit is NULL if there is neither a start nor structure. */
 static hsbm_status first_fit(const hsbmi_problem *problem, int32_t k, const hsbm_partition *start,
                              hsbm_partition **fit, bool *exhausted)
 {
-    hsbm_status status = HSBM_OK;
-    if (start) {
-        status = regroup(problem, start, k == HSBM_FIND_K ? start->k : k, start, fit);
-    }
-    if (status == HSBM_OK && start && k == HSBM_FIND_K) {
-        status = hsbmi_merge_while_gainful(problem, fit);
-    }
+    hsbm_status status = start ? regroup(problem, start, k, start, fit) : HSBM_OK;
     if (status != HSBM_OK || (*fit && (*fit)->score > 0) || k == 1) {
         return status;
     }
@@ -59,15 +55,13 @@ static hsbm_status split_and_merge(const hsbmi_problem *problem, int32_t k, hsbm
         hsbm_partition *refit = NULL;
         hsbm_partition_free(*finer);
         status = hsbmi_split_blocks(problem, *fit, finer);
-        if (status == HSBM_OK && *finer) {
-            /* Blocks that took messages to find are too weak to be judged by their labels. */
-            bool weak = (*fit)->propagated && k == HSBM_FIND_K;
-            status = regroup(problem, *finer, weak ? (*finer)->k : k, *fit, &refit);
-            status = status == HSBM_OK && weak ? hsbmi_merge_while_gainful(problem, &refit) : status;
-            TRACE("split %d -> %d (+%.0f) -> %d: %.0f -> %.0f", (*fit)->k, (*finer)->k, (*finer)->score, refit->k, (*fit)->score, refit->score);
+        bool worthwhile = *finer && (*finer)->score > HSBMI_TOLERANCE * (*fit)->score;
+        if (status == HSBM_OK && (worthwhile || round == 0)) {
+            status = regroup(problem, *finer ? *finer : *fit, k, *fit, &refit);
+            TRACE("split %d -> %d (+%.0f) -> %d: %.0f -> %.0f", (*fit)->k, *finer?(*finer)->k:0, *finer?(*finer)->score:0, refit->k, (*fit)->score, refit->score);
         }
-        double before = (*fit)->score;
-        gained = hsbmi_keep_better(fit, refit) && (*fit)->score > (1 + HSBMI_TOLERANCE) * before;
+        int32_t before = (*fit)->k;
+        gained = hsbmi_keep_better(fit, refit) && (*fit)->k > before * KNOB("GROW",1.2);
     }
     return status;
 }
@@ -92,7 +86,7 @@ static hsbm_status set_count(const hsbmi_problem *problem, int32_t k, const hsbm
     fixed.free_k = false;
     hsbm_partition *refit = NULL;
     if (status == HSBM_OK) {
-        status = hsbmi_refit(&fixed, structure ? *fit : NULL, labels, &refit);
+        status = hsbmi_refit(&fixed, structure ? *fit : labels, labels, &refit);
     }
     hsbm_partition_free(labels);
     hsbm_partition_free(*fit);
@@ -106,7 +100,9 @@ hsbm_status hsbmi_refine_component(const hsbmi_problem *problem, int32_t k,
     hsbm_partition *fit = NULL;
     hsbm_partition *finer = NULL;
     bool exhausted = false;
-    hsbm_status status = first_fit(problem, k, start, &fit, &exhausted);
+    hsbmi_problem rough = *problem;
+    rough.rough = KNOB("ROUGH",1);
+    hsbm_status status = first_fit(&rough, k, start, &fit, &exhausted);
     if (status == HSBM_OK && fit && fit->score > 0 && !exhausted) {
         status = split_and_merge(problem, k, &fit, &finer);
     }

@@ -20,6 +20,10 @@ hsbm_status hsbmi_correct(const hsbmi_problem *problem, const hsbm_hypergraph *g
 hsbm_status hsbmi_merge_labels(const hsbmi_problem *problem, const hsbm_partition *partition,
                                int32_t k, hsbm_partition **merged);
 
+/* The same with HSBM_FIND_K, but quicker to give up: `*merged` stays NULL if no block pays for its
+ * labels as it is. */
+hsbm_status hsbmi_sift_labels(const hsbmi_problem *problem, const hsbm_partition *partition, hsbm_partition **merged);
+
 /* Replaces a fit by one with fewer blocks, for as long as the score gains. */
 hsbm_status hsbmi_merge_while_gainful(const hsbmi_problem *problem, hsbm_partition **fit);
 

@@ -1,7 +1,8 @@
 /* Finding blocks from nothing: in a whole component, or inside each block of a fit. */
+#include <string.h>
+
 #include "core/context.h"
 #include "core/jobs.h"
-#include "fit/degrees.h"
 #include "fit/fit.h"
 #include "layout/parts.h"
 #include "search/search.h"
@@ -41,10 +42,10 @@ static hsbm_status try_clusters(const hsbmi_problem *problem, const hsbm_partiti
     hsbm_partition *merged = NULL;
     hsbm_partition *fit = NULL;
     hsbm_status status =
-        sift && clusters->k > 1 ? hsbmi_merge_labels(problem, clusters, HSBM_FIND_K, &merged) : HSBM_OK;
-    const hsbm_partition *start = merged ? merged : clusters;
-    if (status == HSBM_OK && start->k > 1) {
-        status = hsbmi_fit_by_sampling(problem, start, &fit);
+        sift && clusters->k > 1 ? hsbmi_sift_labels(problem, clusters, &merged) : HSBM_OK;
+    const hsbm_partition *start = sift ? merged : clusters;
+    if (status == HSBM_OK && start && start->k > 1) {
+        status = hsbmi_fit_urn(problem, start, &fit);
         TRACE("coarse: k %d -> %d -> %d, score %.0f", clusters->k, start->k, fit->k, fit->score);
     }
     hsbm_partition_free(merged);
@@ -96,8 +97,8 @@ static bool has_loops(const hsbmi_layout *layout)
 hsbm_status hsbmi_divide(const hsbmi_problem *problem, hsbm_partition **fit, bool *exhausted)
 {
     const hsbmi_layout *layout = problem->layout;
-    bool poisson = false;
-    hsbm_status status = hsbmi_degrees_are_poisson(problem->context, layout, NULL, 1, &poisson);
+    bool poisson = layout->poisson;
+    hsbm_status status = HSBM_OK;
     *fit = NULL;
     *exhausted = !has_loops(layout);
     for (int32_t turn = 0; turn < START_COUNT && status == HSBM_OK && !*exhausted; turn++) {
@@ -130,10 +131,13 @@ static hsbm_status split_job(hsbm_context *context, void *argument, int32_t bloc
     inside.layout = layout;
     inside.selected = NULL;
     inside.depth++;
+ inside.rough = true;
     if (status == HSBM_OK && has_loops(layout)) {
         status = try_coarsening(&inside, KNOB("SIFT",1), &fit);
     }
     if (status == HSBM_OK && has_loops(layout) && !fit && KNOB("SPEC",1)) {
+ /* A sweep at least doubles the share of any signal that is worth a split. */
+ inside.sweep_limit = ilogb(layout->active_count);
         status = try_spectrum(&inside, false, &fit, &(bool){false});
     }
     for (int64_t v = 0; status == HSBM_OK && fit && v < fit->vertex_count; v++) {
@@ -176,6 +180,9 @@ hsbm_status hsbmi_split_blocks(const hsbmi_problem *problem, const hsbm_partitio
     hsbm_status status =
         arena.failed ? hsbmi_fail_memory(context)
                      : hsbmi_partition_alloc_posterior(context, fit->vertex_count, 2, 1, &self.finer);
+    if (status == HSBM_OK) {
+ memset(self.finer->labels, 0xFF, (size_t)fit->vertex_count * sizeof(int32_t));
+ }
     for (int32_t t = 0; t < fit->k && status == HSBM_OK; t++) {
         sizes[t] = self.parts[t].graph.edge_count > 1 ? BYTES_A_PIN * self.parts[t].pin_count : 0;
     }

@@ -124,7 +124,7 @@ static hsbm_status search(const hsbmi_stage *stage, int32_t k, const hsbm_params
                (*best && (options->effort == 1 || (options->effort == 2 && hsbmi_fit_is_complete(*best))));
     }
     hsbm_partition *refined = NULL;
-    if (!done && (!*best || (options->learning && !params))) {
+    if (!done && (!*best || (options->learning && !params && KNOB("REF",1)))) {
         status = hsbm_refine(stage->context, stage->graph, k, *best ? *best : options->start, options, &refined);
     }
     keep_best(best, refined);
