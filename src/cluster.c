@@ -13,7 +13,8 @@ static hsbm_options *choose_method(const invocation *call, result *found)
     require(hsbm_options_set_recipe(call->context, options, recipe));
     found->by_paper = recipe == HSBM_RECIPE_PAPER;
     found->k = integer_flag(call, FLAG_K, 1, INT32_MAX, HSBM_FIND_K);
-    (void)integer_flag(call, FLAG_LEVEL, 0, INT32_MAX, 0); /* refused before the work if it is bad */
+    (void)integer_flag(call, FLAG_LEVEL, 0, INT32_MAX,
+                       0); /* refused before the work if it is bad */
     if (found->by_paper && (call->values[FLAG_KNOWN] || call->values[FLAG_PROBABILITIES])) {
         fail(EXIT_USAGE, "--known and --probabilities need --method auto");
     }
@@ -45,7 +46,8 @@ static void refuse_negative_weights(const invocation *call, const hsbm_dataset *
 
 static void choose_level(const invocation *call, result *found)
 {
-    int32_t level = integer_flag(call, FLAG_LEVEL, 0, INT32_MAX, hsbm_partition_level(found->partition));
+    int32_t level =
+        integer_flag(call, FLAG_LEVEL, 0, INT32_MAX, hsbm_partition_level(found->partition));
     hsbm_partition *chosen = NULL;
     require_usage(hsbm_partition_at_level(call->context, found->partition, level, &chosen));
     hsbm_partition_free(found->partition);
@@ -202,7 +204,7 @@ const command CLUSTER = {
         "  hsbm cluster edges.txt --method paper -k 2 --order 2:12:2 --order 3:20:4\n",
     .operand_count = 1,
     .flags = READING_FLAGS | FLAG_BIT(K) | FLAG_BIT(METHOD) | FLAG_BIT(ORDER) | FLAG_BIT(KNOWN) |
-             FLAG_BIT(EFFORT) | FLAG_BIT(LEVEL) | FLAG_BIT(LEVELS) | FLAG_BIT(SEED) | FLAG_BIT(OUTPUT) | FLAG_BIT(TO) |
-             FLAG_BIT(PROBABILITIES) | FLAG_BIT(REPORT) | FLAG_BIT(PLOT) | FLAG_BIT(THREADS) |
-             FLAG_BIT(QUIET),
+             FLAG_BIT(EFFORT) | FLAG_BIT(LEVEL) | FLAG_BIT(LEVELS) | FLAG_BIT(SEED) |
+             FLAG_BIT(OUTPUT) | FLAG_BIT(TO) | FLAG_BIT(PROBABILITIES) | FLAG_BIT(REPORT) |
+             FLAG_BIT(PLOT) | FLAG_BIT(THREADS) | FLAG_BIT(QUIET),
     .run = run_cluster};

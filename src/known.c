@@ -92,8 +92,9 @@ hsbm_names *label_vertices(const invocation *call, const char *path, const hsbm_
         keep_used_blocks(call, hsbm_labels_blocks(file), *labels, hsbm_names_count(vertices));
     if (hsbm_names_count(blocks) == 0) {
         fail(EXIT_BAD_INPUT,
-             "%s labels no vertex of the hypergraph: it has names like '%s', not '%s'", short_path(path).text,
-             short_name(hsbm_labels_vertices(file), 0, 28).text, short_name(vertices, 0, 28).text);
+             "%s labels no vertex of the hypergraph: it has names like '%s', not '%s'",
+             short_path(path).text, short_name(hsbm_labels_vertices(file), 0, 28).text,
+             short_name(vertices, 0, 28).text);
     }
     int32_t strangers = hsbm_names_count(hsbm_labels_vertices(file)) - shared;
     if (strangers > 0 && !call->values[FLAG_QUIET]) {
@@ -113,7 +114,8 @@ hsbm_names *set_known_labels(const invocation *call, hsbm_options *options, resu
     hsbm_names *blocks = label_vertices(call, path, file, vertices, &labels);
     int32_t used = hsbm_names_count(blocks);
     if (found->k != HSBM_FIND_K && used > found->k) {
-        fail(EXIT_BAD_INPUT, "%s has %d different labels, but -k is %d", short_path(path).text, used, found->k);
+        fail(EXIT_BAD_INPUT, "%s has %d different labels, but -k is %d", short_path(path).text,
+             used, found->k);
     }
     for (int32_t vertex = 0; vertex < vertex_count; vertex++) {
         found->known_count += labels[vertex] >= 0;

@@ -5,7 +5,8 @@
 
 #include "tool.h"
 
-static const command *const COMMANDS[] = {&CLUSTER, &INFO, &CONVERT, &COMPARE, &SCORE, &GENERATE, &THEORY};
+static const command *const COMMANDS[] = {&CLUSTER, &INFO,     &CONVERT, &COMPARE,
+                                          &SCORE,   &GENERATE, &THEORY};
 
 enum {
     COMMAND_COUNT = sizeof COMMANDS / sizeof COMMANDS[0]
@@ -59,9 +60,10 @@ static int run_command(const command *chosen, int count, char **words)
 
 int main(int count, char **words)
 {
-#ifdef M_MMAP_THRESHOLD
+#ifdef M_MMAP_MAX
     /* Freed arrays are then used again, where fresh pages would each be zeroed by the kernel. */
-    if (!getenv("NOMALLOPT")) { mallopt(M_MMAP_MAX, 0); mallopt(M_TRIM_THRESHOLD, -1); }
+    (void)mallopt(M_MMAP_MAX, 0);
+    (void)mallopt(M_TRIM_THRESHOLD, -1);
 #endif
     if (count < 2) {
         print_overview(stderr);

@@ -103,7 +103,8 @@ void write_report(const invocation *call, const result *found, hsbm_output *outp
     set(report, "method", json_string(found->by_paper ? "paper" : "auto"));
     set(report, "degree_corrected", json_boolean(hsbm_params_degree_corrected(found->params)));
     set(report, "urn", json_boolean(hsbm_params_urn(found->params)));
-    set(report, "weight_power", real_or_null(found->by_paper ? NAN : hsbm_params_weight_power(found->params)));
+    set(report, "weight_power",
+        real_or_null(found->by_paper ? NAN : hsbm_params_weight_power(found->params)));
     set(report, "version", json_string(hsbm_version()));
     set(report, "vertices", json_integer(hsbm_hypergraph_vertex_count(graph)));
     set(report, "hyperedges", json_integer(hsbm_hypergraph_edge_count(graph)));

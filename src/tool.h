@@ -187,8 +187,8 @@ void say_what_was_read(const char *path, const hsbm_dataset *dataset);
 
 /* known.c */
 
-/* Makes `labels`, one for each of `vertices`, from the file at `path`. Gives the names of the blocks
- * in use, and ends the process if there are none. */
+/* Makes `labels`, one for each of `vertices`, from the file at `path`. Gives the names of the
+ * blocks in use, and ends the process if there are none. */
 hsbm_names *label_vertices(const invocation *call, const char *path, const hsbm_labels *file,
                            const hsbm_names *vertices, int32_t **labels);
 

@@ -46,8 +46,8 @@ HSBM_API hsbm_status hsbm_coarsen(hsbm_context *context, const hsbm_hypergraph *
                                   const hsbm_options *options, hsbm_partition **partition);
 
 /* The objective by which starts, models and moves are compared: the log-evidence, in nats, that the
- * partition gains over having no blocks, less a cost for its parameters. Above 0, the blocks explain
- * the hypergraph better than chance. It fits the parameters and moves no vertex.
+ * partition gains over having no blocks, less a cost for its parameters. Above 0, the blocks
+ * explain the hypergraph better than chance. It fits the parameters and moves no vertex.
  *
  * A partition with a posterior is scored on that, under the model that fitted it. Bare labels are
  * scored as certain, under the best model, which gives less: on weak signal even the true labels

@@ -70,7 +70,8 @@ HSBM_API hsbm_status hsbm_io_options_set_probabilities(hsbm_context *context,
 
 /* With 1, hsbm_labels_write adds the number of each vertex's block at every level, coarsest first.
  * The default is 0. Since 1.1. */
-HSBM_API hsbm_status hsbm_io_options_set_levels(hsbm_context *context, hsbm_io_options *options, int32_t levels);
+HSBM_API hsbm_status hsbm_io_options_set_levels(hsbm_context *context, hsbm_io_options *options,
+                                                int32_t levels);
 
 /* Names: an immutable list of distinct strings. A reader orders them by value if all are integers,
  * and else by their bytes. */

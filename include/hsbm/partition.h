@@ -72,9 +72,8 @@ HSBM_API int32_t hsbm_partition_level(const hsbm_partition *partition);
 
 /* Gives a level as a partition of its own, with its posterior, parameters and score, and the same
  * levels. O(k). */
-HSBM_API hsbm_status hsbm_partition_at_level(hsbm_context *context,
-                                             const hsbm_partition *partition, int32_t level,
-                                             hsbm_partition **found);
+HSBM_API hsbm_status hsbm_partition_at_level(hsbm_context *context, const hsbm_partition *partition,
+                                             int32_t level, hsbm_partition **found);
 
 HSBM_END_DECLS
 

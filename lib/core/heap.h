@@ -17,8 +17,7 @@ typedef struct {
 static inline void hsbmi_heap_push(hsbmi_heap *self, hsbmi_heap_entry entry)
 {
     int32_t place = self->size++;
-    for (; place > 0 && self->entries[(place - 1) / 2].key > entry.key;
-         place = (place - 1) / 2) {
+    for (; place > 0 && self->entries[(place - 1) / 2].key > entry.key; place = (place - 1) / 2) {
         self->entries[place] = self->entries[(place - 1) / 2];
     }
     self->entries[place] = entry;
@@ -30,8 +29,7 @@ static inline hsbmi_heap_entry hsbmi_heap_pop(hsbmi_heap *self)
     hsbmi_heap_entry last = self->entries[--self->size];
     int64_t place = 0;
     for (int64_t child = 1; child < self->size; child = 2 * place + 1) {
-        child += child + 1 < self->size &&
-                 self->entries[child + 1].key < self->entries[child].key;
+        child += child + 1 < self->size && self->entries[child + 1].key < self->entries[child].key;
         if (self->entries[child].key >= last.key) {
             break;
         }

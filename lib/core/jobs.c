@@ -96,7 +96,8 @@ hsbm_status hsbmi_run_jobs(hsbm_context *context, const char *stage, const int64
         int64_t room = sizes[self.order[0]] + SPARE_BYTES;
         char *start = hsbmi_take(&arena, room, 1);
         hsbmi_allocator allocator = {take_first_fit, give_back, &self.regions[w]};
-        self.regions[w] = (region){{NULL, start}, start ? start + room : NULL, {allocator, .threads = 1}};
+        self.regions[w] =
+            (region){{NULL, start}, start ? start + room : NULL, {allocator, .threads = 1}};
     }
     hsbm_status status = arena.failed
                              ? hsbmi_fail_memory(context)

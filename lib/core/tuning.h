@@ -49,6 +49,13 @@ enum {
  * costs only time. */
 #define HSBMI_POISSON_ERRORS 4.0
 
+/* Unequal blocks spread the degrees too, but seldom by a squared coefficient of variation above
+ * this. It decides only whether the paper's model is tried, and first. */
+#define HSBMI_LIGHT_TAIL 0.25
+
+/* Splits that add fewer blocks than this have reached the blocks' own scale, and end the search. */
+#define HSBMI_SPLIT_GROWTH 1.2
+
 /* Beyond chance, the fitted shares of equal blocks differ by this much when a fit ends. */
 #define HSBMI_SHARE_SLACK 0.03
 

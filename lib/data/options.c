@@ -73,7 +73,8 @@ static void replace(hsbm_partition **held, const hsbm_partition *partition)
     hsbm_partition_free(previous);
 }
 
-hsbm_status hsbm_options_set_known(hsbm_context *context, hsbm_options *options, const hsbm_partition *known)
+hsbm_status hsbm_options_set_known(hsbm_context *context, hsbm_options *options,
+                                   const hsbm_partition *known)
 {
     if (!context || !options) {
         return hsbmi_fail_null(context, "options");
@@ -82,7 +83,8 @@ hsbm_status hsbm_options_set_known(hsbm_context *context, hsbm_options *options,
     return HSBM_OK;
 }
 
-hsbm_status hsbm_options_set_start(hsbm_context *context, hsbm_options *options, const hsbm_partition *start)
+hsbm_status hsbm_options_set_start(hsbm_context *context, hsbm_options *options,
+                                   const hsbm_partition *start)
 {
     if (!context || !options) {
         return hsbmi_fail_null(context, "options");

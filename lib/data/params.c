@@ -109,7 +109,9 @@ hsbm_status hsbm_params_new(hsbm_context *context, int32_t k, hsbm_params **para
         return hsbmi_fail_null(context, "params");
     }
     hsbm_status status = hsbmi_check_k(context, k);
-    return status == HSBM_OK ? hsbmi_params_copy(context, &(hsbm_params){.k = k, .weight_power = 1}, params) : status;
+    return status == HSBM_OK
+               ? hsbmi_params_copy(context, &(hsbm_params){.k = k, .weight_power = 1}, params)
+               : status;
 }
 
 hsbm_status hsbmi_params_copy(hsbm_context *context, const hsbm_params *params, hsbm_params **copy)

@@ -30,7 +30,7 @@ struct hsbm_partition {
     double expected_accuracy, score;
     bool structure_found, converged;
     bool propagated; /* the posterior is a fixed point of messages */
-    double rank; /* without structure: the score before the confidences were made even */
+    double rank;     /* without structure: the score before the confidences were made even */
     hsbm_params *params;
     hsbmi_levels *levels; /* NULL if it stands alone */
     int32_t level;
@@ -88,7 +88,8 @@ hsbm_status hsbmi_partition_rename(hsbm_context *context, const hsbm_partition *
                                    const int32_t *vertices, int32_t vertex_count,
                                    const int32_t *names, int32_t k, hsbm_partition **renamed);
 
-/* Numbers from 0 the blocks that are some vertex's label, and gives how many there are. A vertex of degree 0 doesn't count. */
+/* Numbers from 0 the blocks that are some vertex's label, and gives how many there are. A vertex of
+ * degree 0 doesn't count. */
 int32_t hsbmi_name_used_blocks(const hsbm_partition *partition, const float *degrees,
                                int32_t *names);
 

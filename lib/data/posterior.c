@@ -113,7 +113,7 @@ hsbm_status hsbmi_partition_rename(hsbm_context *context, const hsbm_partition *
     hsbmi_arena_free(&arena);
     if (status == HSBM_OK) {
         made->converged = partition->converged;
- made->propagated = partition->propagated;
+        made->propagated = partition->propagated;
         *renamed = made;
     }
     return status;

@@ -4,8 +4,8 @@
 
 #include "core/context.h"
 #include "data/partition.h"
-#include "layout/poisson.h"
 #include "fit/messages.h"
+#include "layout/poisson.h"
 
 enum {
     SAMPLE = 4096,
@@ -57,7 +57,8 @@ hsbm_status hsbmi_degrees_follow_blocks(hsbm_context *context, const hsbmi_layou
         surplus += hsbmi_poisson_surplus(blocks[t]);
     }
     hsbmi_free(blocks);
-    *follow = hsbmi_is_poisson(surplus, layout->active_count);
+    /* Labels that heed the degrees leave them closer than the law does. */
+    *follow = layout->light_tailed && hsbmi_is_poisson(fmax(surplus, 0), layout->active_count);
     return HSBM_OK;
 }
 

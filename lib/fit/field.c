@@ -39,9 +39,10 @@ static void load_group(hsbmi_field *field, const hsbmi_messages *store, const hs
     int32_t size = store->layout->groups[g].size;
     double rho = fmin(hsbmi_model_fidelity(model, g), 1 - 1e-6);
     double eta = model->rates[g].purity;
-    double degree = (double)store->layout->groups[g].edge_count * size / hsbmi_model_population(model);
+    double degree =
+        (double)store->layout->groups[g].edge_count * size / hsbmi_model_population(model);
     bool damped = !store->fresh && size > HSBMI_WIDE_SIZE &&
- size > HSBMI_SWAYING_SHARE * (double)store->layout->pin_count;
+                  size > HSBMI_SWAYING_SHARE * (double)store->layout->pin_count;
     field->mixtures[g] = (hsbmi_mixture){(float)(1 - rho), (float)fmax(1 - eta, HSBMI_LEAST_STRAY),
                                          damped ? 0.5F : 0};
     field->gain += degree * (size - 1) * rho * eta * eta;

@@ -19,7 +19,7 @@ typedef struct {
      * volumes answer. */
     double *on_pins, *prior, *shift;
     double *chances; /* scratch, by block */
-    double gain; /* by which a sweep multiplies a drift that all vertices share */
+    double gain;     /* by which a sweep multiplies a drift that all vertices share */
 } hsbmi_field;
 
 /* Takes its arrays from `arena`, which the caller checks. */

@@ -65,8 +65,8 @@ static hsbm_status propagate(const hsbmi_problem *problem, hsbmi_model *model, c
         &arena, model, start, problem->known ? problem->known->labels : NULL, problem->learning);
     hsbm_status status = arena.failed
                              ? hsbmi_fail_memory(context)
-                             : hsbmi_partition_alloc_posterior(
-                                   context, model->layout->vertex_count, model->k, model->k, fit);
+                             : hsbmi_partition_alloc_posterior(context, model->layout->vertex_count,
+                                                               model->k, model->k, fit);
     if (status == HSBM_OK) {
         status = converge(problem, &state, *fit);
     }
@@ -127,15 +127,16 @@ static hsbm_status try_model(const hsbmi_problem *problem, hsbmi_model_kind kind
     hsbm_context *context = problem->context;
     hsbmi_arena arena = {.context = context};
     bool fitted = !impurity_gain && start->params && problem->learning;
- hsbmi_model model = hsbmi_model_make(&arena, problem->layout, fitted ? start->params : problem->selected, start->k, kind);
+    hsbmi_model model = hsbmi_model_make(
+        &arena, problem->layout, fitted ? start->params : problem->selected, start->k, kind);
     hsbm_partition *fit = NULL;
-    hsbm_status status = arena.failed ? hsbmi_fail_memory(context)
-                                      : hsbmi_model_guess(context, &model, start->labels,
-                                                          problem->learning && !fitted, HSBMI_START_SIGNAL);
+    hsbm_status status = arena.failed
+                             ? hsbmi_fail_memory(context)
+                             : hsbmi_model_guess(context, &model, start->labels,
+                                                 problem->learning && !fitted, HSBMI_START_SIGNAL);
     if (status == HSBM_OK) {
-        status = !impurity_gain
-                     ? hsbmi_gibbs(problem, &model, start->labels, &fit)
-                     : propagate(problem, &model, start->labels, impurity_gain, &fit);
+        status = !impurity_gain ? hsbmi_gibbs(problem, &model, start->labels, &fit)
+                                : propagate(problem, &model, start->labels, impurity_gain, &fit);
     }
     if (status == HSBM_OK && problem->free_k) {
         status = drop_empty_blocks(problem, &fit);
@@ -166,12 +167,25 @@ bool hsbmi_keep_better(hsbm_partition **best, hsbm_partition *other)
     return better;
 }
 
+/* Messages take a hyperedge's members to be independent, which they aren't where two hyperedges of
+ * the median pin's size share several by chance. */
+static bool messages_serve(const hsbmi_layout *layout, int32_t k)
+{
+    double size = 0;
+    for (int32_t g = 0;
+         g < layout->group_count && 2 * layout->groups[g].first_pin <= layout->pin_count; g++) {
+        size = layout->groups[g].size;
+    }
+    return k <= HSBMI_MOST_DENSE_BLOCKS && size * size <= layout->active_count;
+}
+
 static hsbm_partition labels_of(const hsbm_partition *partition)
 {
     return (hsbm_partition){partition->vertex_count, partition->k, .labels = partition->labels};
 }
 
-hsbm_status hsbmi_fit_urn(const hsbmi_problem *problem, const hsbm_partition *start, hsbm_partition **fit)
+hsbm_status hsbmi_fit_urn(const hsbmi_problem *problem, const hsbm_partition *start,
+                          hsbm_partition **fit)
 {
     hsbm_partition bare = labels_of(start);
     return try_model(problem, HSBMI_MODEL_URN, &bare, NULL, fit);
@@ -185,7 +199,6 @@ static hsbm_status choose_model(const hsbmi_problem *problem, hsbm_partition *ba
     hsbm_status status = hsbmi_score(problem, HSBMI_MODEL_URN, bare, NULL);
     if (status == HSBM_OK && problem->layout->largest_size > 2) {
         status = hsbmi_score(problem, HSBMI_MODEL_MIXED, &homed, NULL);
-        TRACE("  urn %.0f home %.0f", bare->score, homed.score);
     }
     bool better = homed.params && homed.score > bare->score;
     hsbm_params_free(better ? bare->params : homed.params);
@@ -196,13 +209,16 @@ static hsbm_status choose_model(const hsbmi_problem *problem, hsbm_partition *ba
 hsbm_status hsbmi_refit(const hsbmi_problem *problem, const hsbm_partition *like,
                         const hsbm_partition *start, hsbm_partition **fit)
 {
-    if (like->propagated && start->k <= HSBMI_MOST_DENSE_BLOCKS) {
-        return hsbmi_fit(problem, start, fit);
+    if (like->propagated && messages_serve(problem->layout, start->k)) {
+        bool paper = like->params && !like->params->degree_corrected && !problem->layout->poisson;
+        hsbm_status status = paper ? hsbmi_fit_paper(problem, start, fit) : HSBM_OK;
+        return status == HSBM_OK && !*fit ? hsbmi_fit(problem, start, fit) : status;
     }
     hsbm_partition bare = labels_of(start);
     hsbm_status status = choose_model(problem, &bare);
     if (status == HSBM_OK) {
-        status = try_model(problem, bare.params->urn ? HSBMI_MODEL_URN : HSBMI_MODEL_MIXED, &bare, NULL, fit);
+        status = try_model(problem, bare.params->urn ? HSBMI_MODEL_URN : HSBMI_MODEL_MIXED, &bare,
+                           NULL, fit);
     }
     hsbm_params_free(bare.params);
     return status;
@@ -225,18 +241,32 @@ static bool has_equal_blocks(const hsbm_params *params, int32_t vertex_count)
     return true;
 }
 
+/* Its score is given the degrees only so far as they are Poisson in each block. */
+hsbm_status hsbmi_fit_paper(const hsbmi_problem *problem, const hsbm_partition *start,
+                            hsbm_partition **best)
+{
+    hsbm_partition *fit = NULL;
+    bool follow = false;
+    hsbm_status status = messages_serve(problem->layout, start->k)
+                             ? try_model(problem, HSBMI_MODEL_PAPER, start, &(double){0}, &fit)
+                             : HSBM_OK;
+    if (status == HSBM_OK && fit) {
+        status = hsbmi_degrees_follow_blocks(problem->context, problem->layout, fit, &follow);
+    }
+    hsbmi_keep_better(best, follow ? fit : NULL);
+    hsbm_partition_free(follow ? NULL : fit);
+    return status;
+}
+
 /* With equal blocks, the pure model and the paper's are one. */
 static hsbm_status try_paper_model(const hsbmi_problem *problem, hsbm_partition **best)
 {
     const hsbmi_layout *layout = problem->layout;
-    bool equal = has_equal_blocks((*best)->params, layout->active_count);
-    bool poisson = layout->poisson;
-    hsbm_status status = equal ? HSBM_OK : hsbmi_degrees_follow_blocks(problem->context, layout, *best, &poisson);
-    if (status != HSBM_OK || !poisson) {
-        return status;
+    if (layout->poisson && has_equal_blocks((*best)->params, layout->active_count)) {
+        (*best)->params->degree_corrected = false;
+        return HSBM_OK;
     }
-    (*best)->params->degree_corrected = !equal;
-    return equal ? HSBM_OK : try_model(problem, HSBMI_MODEL_PAPER, *best, &(double){0}, best);
+    return layout->light_tailed ? hsbmi_fit_paper(problem, *best, best) : HSBM_OK;
 }
 
 /* The pure model's slope by purity says whether the mixed one can gain. */
@@ -262,9 +292,10 @@ static hsbm_status challenge_urn(const hsbmi_problem *problem, const hsbm_partit
     hsbm_partition bare = labels_of(*fit);
     hsbm_status status = choose_model(problem, &bare);
     bool homed = status == HSBM_OK && !bare.params->urn;
-    if (status == HSBM_OK && start->k > HSBMI_MOST_DENSE_BLOCKS) {
+    if (status == HSBM_OK && !messages_serve(problem->layout, start->k)) {
         status = homed ? try_model(problem, HSBMI_MODEL_MIXED, &bare, NULL, fit) : HSBM_OK;
-    } else if (status == HSBM_OK && (homed || (*fit)->score <= 0 || problem->layout->largest_size <= 2)) {
+    } else if (status == HSBM_OK &&
+               (homed || (*fit)->score <= 0 || problem->layout->largest_size <= 2)) {
         status = try_messages(problem, start, fit);
     }
     hsbm_params_free(bare.params);
@@ -276,12 +307,14 @@ static hsbm_status challenge_urn(const hsbmi_problem *problem, const hsbm_partit
 hsbm_status hsbmi_fit(const hsbmi_problem *problem, const hsbm_partition *start,
                       hsbm_partition **fit)
 {
-    bool dense = start->k <= HSBMI_MOST_DENSE_BLOCKS;
     if (!problem->learning) {
+        bool dense = start->k <= HSBMI_MOST_DENSE_BLOCKS;
         hsbmi_model_kind kind = hsbmi_model_kind_of(problem->selected, start->k);
-        return try_model(problem, kind, start, dense && kind != HSBMI_MODEL_URN ? &(double){0} : NULL, fit);
+        return try_model(problem, kind, start,
+                         dense && kind != HSBMI_MODEL_URN ? &(double){0} : NULL, fit);
     }
-    bool messages_first = dense && problem->layout->poisson;
+    bool messages_first =
+        messages_serve(problem->layout, start->k) && problem->layout->light_tailed;
     hsbm_status status = messages_first ? try_messages(problem, start, fit) : HSBM_OK;
     if (status == HSBM_OK && !hsbmi_fit_is_complete(*fit)) {
         status = hsbmi_fit_urn(problem, start, fit);

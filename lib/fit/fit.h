@@ -13,7 +13,12 @@ hsbm_status hsbmi_fit(const hsbmi_problem *problem, const hsbm_partition *start,
                       hsbm_partition **fit);
 
 /* By sampling the urn model, which stands up best to a rough start. */
-hsbm_status hsbmi_fit_urn(const hsbmi_problem *problem, const hsbm_partition *start, hsbm_partition **fit);
+hsbm_status hsbmi_fit_urn(const hsbmi_problem *problem, const hsbm_partition *start,
+                          hsbm_partition **fit);
+
+/* Under the paper's model. The fit replaces `*best` if that model holds, and it scores higher. */
+hsbm_status hsbmi_fit_paper(const hsbmi_problem *problem, const hsbm_partition *start,
+                            hsbm_partition **best);
 
 /* With messages if `like` had them, and else by sampling the model that scores the start best. */
 hsbm_status hsbmi_refit(const hsbmi_problem *problem, const hsbm_partition *like,

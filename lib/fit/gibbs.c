@@ -62,8 +62,8 @@ static void load_block(sampler *self, int32_t t)
     self->job.count -= block->count;
     self->job.field -= (double)block->count * block->field;
     *block = (hsbmi_block_state){(float)(self->problem->learning ? self->counts[t] : share),
-                               (float)self->volumes[t],
-                               volume > 0 ? (float)((1 - self->fresh[t] / volume) / M_LN2) : 0};
+                                 (float)self->volumes[t],
+                                 volume > 0 ? (float)((1 - self->fresh[t] / volume) / M_LN2) : 0};
     self->job.count += block->count;
     self->job.field += (double)block->count * block->field;
 }
@@ -144,7 +144,8 @@ static hsbm_status refresh(sampler *self)
         self->fresh_volumes[t] = self->volumes[t];
         volume += self->volumes[t];
         load_block(self, t);
-        self->job.largest = model->shares[t] > model->shares[self->job.largest] ? t : self->job.largest;
+        self->job.largest =
+            model->shares[t] > model->shares[self->job.largest] ? t : self->job.largest;
     }
     self->job.volume = (float)volume;
     for (int32_t g = 0; g < model->layout->group_count; g++) {
@@ -184,7 +185,8 @@ static hsbm_status sweep(sampler *self)
 
 static hsbm_status converge(sampler *self, bool *converged)
 {
-    int32_t limit = self->problem->sweep_limit > 0 ? self->problem->sweep_limit : HSBMI_GIBBS_SWEEPS;
+    int32_t limit =
+        self->problem->sweep_limit > 0 ? self->problem->sweep_limit : HSBMI_GIBBS_SWEEPS;
     limit = self->problem->rough && limit > HSBMI_ROUGH_SWEEPS ? HSBMI_ROUGH_SWEEPS : limit;
     count_start(self);
     hsbm_status status = refresh(self);
@@ -200,7 +202,7 @@ static hsbm_status converge(sampler *self, bool *converged)
             for (int32_t t = 0; t < self->model->k; t++) {
                 joint += self->counts[t] * log(self->model->shares[t]);
             }
-            *converged = joint < mark + HSBMI_TOLERANCE * fabs(joint) + 0.5;
+            *converged = joint < mark + 2 * HSBMI_TOLERANCE * fabs(joint) + 0.5;
             mark = joint;
         }
     }
@@ -253,15 +255,17 @@ hsbm_status hsbmi_gibbs(const hsbmi_problem *problem, hsbmi_model *model, const 
     int32_t n = layout->vertex_count;
     int32_t stored = model->k < HSBMI_CANDIDATES ? model->k : HSBMI_CANDIDATES;
     hsbmi_arena arena = {.context = problem->context};
-    sampler self = {problem, model, {n, .k = model->k},
+    sampler self = {problem,
+                    model,
+                    {n, .k = model->k},
                     .job = {layout, .known = problem->known ? problem->known->labels : NULL,
                             .seed = problem->seed, .counts_own = problem->learning}};
     take_arrays(&arena, &self);
     hsbmi_chance *prior = hsbmi_take(&arena, model->k, sizeof *prior);
     hsbm_partition *made = NULL;
-    hsbm_status status =
-        arena.failed ? hsbmi_fail_memory(problem->context)
-                     : hsbmi_partition_alloc_posterior(problem->context, n, model->k, stored, &made);
+    hsbm_status status = arena.failed ? hsbmi_fail_memory(problem->context)
+                                      : hsbmi_partition_alloc_posterior(problem->context, n,
+                                                                        model->k, stored, &made);
     if (status == HSBM_OK) {
         for (int32_t v = 0; v < n; v++) {
             self.drawn.labels[v] = layout->degrees[v] > 0 ? start[v] : HSBM_UNASSIGNED;

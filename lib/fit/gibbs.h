@@ -1,5 +1,5 @@
-/* Fitting any model but the paper's by Gibbs sampling, in time and memory that don't grow with k. Unlike
- * messages, drawn labels aren't misled by short loops. */
+/* Fitting any model but the paper's by Gibbs sampling, in time and memory that don't grow with k.
+ * Unlike messages, drawn labels aren't misled by short loops. */
 #ifndef HSBMI_FIT_GIBBS_H
 #define HSBMI_FIT_GIBBS_H
 

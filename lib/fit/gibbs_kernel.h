@@ -75,7 +75,8 @@ INLINE void add_messages(candidates *self, heard *edges, bool urn)
 {
     for (int32_t i = 0; i < edges->entries; i += HSBMI_LANES) {
         floats share = larger(load(self->shares + i), splat(TOUCH));
-        store(self->factors + i, where(lane_numbers(i) < edges->entries, load(self->factors + i)) / share);
+        store(self->factors + i,
+              where(lane_numbers(i) < edges->entries, load(self->factors + i)) / share);
     }
     if (!urn) {
         weigh_by_homes(self, edges);
@@ -106,7 +107,8 @@ INLINE void hear_hyperedges(const hsbmi_draw_job *job, candidates *self, heard *
             float own = (float)(member[j].block == self->own);
             self->blocks[i] = member[j].block;
             self->weights[i] = (float)member[j].count - own;
-            self->shares[i] = scale * (job->blocks[member[j].block].volume + (1 - own) * self->degree);
+            self->shares[i] =
+                scale * (job->blocks[member[j].block].volume + (1 - own) * self->degree);
             self->factors[i] = law.lift;
         }
         edges->lifts[edges->count] = law.lift;
@@ -141,7 +143,8 @@ INLINE void weigh_candidates(const hsbmi_draw_job *job, candidates *self)
     floats top = splat(HSBMI_RULED_OUT);
     for (int32_t i = 0; i <= count; i += HSBMI_LANES) {
         floats prior = where(lane_numbers(i) <= count, load(self->factors + i));
-        floats weight = where(prior > 0, load(self->weights + i) + logarithm(larger(prior, splat(TOUCH))));
+        floats weight =
+            where(prior > 0, load(self->weights + i) + logarithm(larger(prior, splat(TOUCH))));
         weight += where(prior <= 0, splat(HSBMI_RULED_OUT));
         store(self->weights + i, weight);
         top = larger(top, weight);
@@ -232,7 +235,8 @@ INLINE bool rests(const hsbmi_draw_job *job, int64_t v, int32_t own)
         int32_t t = job->means->blocks ? job->means->blocks[v * stored + place] : place;
         mean += t == own ? job->means->probabilities[v * stored + place] : 0;
     }
-    return !job->greedy && mean > 1 - HSBMI_TOLERANCE && (job->sweep + v) % HSBMI_RESTING_SWEEPS != 0;
+    return !job->greedy && mean > 1 - HSBMI_TOLERANCE &&
+           (job->sweep + v) % HSBMI_RESTING_SWEEPS != 0;
 }
 
 DEFINE_KERNEL(hsbmi_draw)
@@ -240,23 +244,28 @@ DEFINE_KERNEL(hsbmi_draw)
     const hsbmi_draw_job job = *(hsbmi_draw_job *)argument;
     float *numbers = job.numbers + job.row_size * HSBMI_DRAW_ROWS * task.worker;
     int32_t *indices = job.indices + job.row_size * HSBMI_DRAW_ROWS * task.worker;
-    candidates self = {{numbers, indices, 0}, numbers + job.row_size, numbers + 2 * job.row_size, numbers + 3 * job.row_size,
+    candidates self = {{numbers, indices, 0},
+                       numbers + job.row_size,
+                       numbers + 2 * job.row_size,
+                       numbers + 3 * job.row_size,
                        .blocks = indices + job.row_size};
-    hsbmi_random random = hsbmi_random_start(
-        job.seed, HSBMI_STREAM_GIBBS, (uint64_t)job.sweep << 32 | (uint64_t)(job.first + task.begin));
+    hsbmi_random random =
+        hsbmi_random_start(job.seed, HSBMI_STREAM_GIBBS,
+                           (uint64_t)job.sweep << 32 | (uint64_t)(job.first + task.begin));
     hsbmi_drawn *drawn = job.drawn + task.index;
     drawn->move_count = 0;
     heard edges = {0};
     for (int32_t v = job.first + (int32_t)task.begin; v < job.first + task.end; v++) {
         self.own = job.labels[v];
         self.degree = job.layout->degrees[v];
-        if (self.degree == 0 || (job.known && job.known[v] != HSBM_UNASSIGNED) || rests(&job, v, self.own)) {
+        if (self.degree == 0 || (job.known && job.known[v] != HSBM_UNASSIGNED) ||
+            rests(&job, v, self.own)) {
             continue;
         }
         hear_hyperedges(&job, &self, &edges, v);
         if (!job.greedy) {
- hsbmi_accumulate(&self.sums, job.largest, TOUCH);
-}
+            hsbmi_accumulate(&self.sums, job.largest, TOUCH);
+        }
         weigh_candidates(&job, &self);
         int32_t label = draw_label(&job, &self, &random);
         add_to_means(&job, &self, v);

@@ -73,7 +73,9 @@ static void measure_weights(const hsbmi_model *model, const int32_t *labels, int
         for (int32_t g = first; g < end; g++) {
             hsbmi_rates rates = model->rates[g];
             double before = rates.fidelity * rates.purity * rates.purity;
-            weights[g] = rates.used ? fmax((excess + 4 * before) / (total.pairs + 4), 1e-3 / layout->groups[g].size) : 0;
+            weights[g] = rates.used ? fmax((excess + 4 * before) / (total.pairs + 4),
+                                           1e-3 / layout->groups[g].size)
+                                    : 0;
         }
     }
 }

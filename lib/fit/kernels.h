@@ -112,7 +112,8 @@ typedef struct {
     bool greedy, counts_own; /* it takes the likeliest label; the counts include the vertex */
     float novelty;           /* the share of each mean that this sweep replaces */
     hsbmi_drawn *drawn;      /* by task */
-    /* Each worker has HSBMI_DRAW_ROWS rows of each. The first row of numbers is 0 between vertices. */
+    /* Each worker has HSBMI_DRAW_ROWS rows of each. The first row of numbers is 0 between vertices.
+     */
     float *numbers;
     int32_t *indices;
     int64_t row_size;

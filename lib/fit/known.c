@@ -16,8 +16,8 @@ hsbm_status hsbmi_agree_with_known(const hsbmi_problem *problem, const hsbm_part
     hsbmi_arena arena = {.context = context};
     int32_t *names = hsbmi_take(&arena, start->k, sizeof *names);
     bool *taken = hsbmi_take_zeroed(&arena, k, sizeof *taken);
-    hsbm_status status =
-        arena.failed ? hsbmi_fail_memory(context) : hsbmi_match_blocks(context, known, start, names);
+    hsbm_status status = arena.failed ? hsbmi_fail_memory(context)
+                                      : hsbmi_match_blocks(context, known, start, names);
     if (status == HSBM_OK) {
         status = hsbmi_partition_alloc(context, start->vertex_count, k, agreed);
     }
@@ -26,7 +26,8 @@ hsbm_status hsbmi_agree_with_known(const hsbmi_problem *problem, const hsbm_part
             taken[names[t]] = true;
         }
     }
-    /* Blocks left over take the last free numbers, so that those without known vertices go first. */
+    /* Blocks left over take the last free numbers, so that those without known vertices go first.
+     */
     for (int32_t t = 0, next = k - 1; t < start->k && status == HSBM_OK; t++) {
         for (; names[t] == HSBM_UNASSIGNED; next--) {
             names[t] = taken[next] ? HSBM_UNASSIGNED : next;

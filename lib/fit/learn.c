@@ -142,7 +142,8 @@ double hsbmi_model_learn_rates(hsbmi_model *model, hsbmi_group_tally *tallies)
         double rho = hsbmi_model_fidelity(model, g);
         double count = (double)model->layout->groups[g].edge_count;
         tallies[g].slope = tallies[g].planted - rho * count;
-        tallies[g].curvature = tallies[g].planted_square - rho * (tallies[g].planted + tallies[g].slope);
+        tallies[g].curvature =
+            tallies[g].planted_square - rho * (tallies[g].planted + tallies[g].slope);
     }
     double gain = 0;
     double rise = power_step(model, tallies, &gain);
@@ -177,4 +178,3 @@ double hsbmi_model_impurity_gain(const hsbmi_model *model, const hsbmi_group_tal
     }
     return gain;
 }
-

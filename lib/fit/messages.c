@@ -6,13 +6,11 @@ enum {
     SCRATCH_ROWS = 2 * HSBMI_TILE_SLOTS
 };
 
-hsbmi_messages hsbmi_messages_make(hsbmi_arena *arena, const hsbmi_layout *layout,
-                                   int32_t lanes,
+hsbmi_messages hsbmi_messages_make(hsbmi_arena *arena, const hsbmi_layout *layout, int32_t lanes,
                                    int32_t tally_rows)
 {
-    hsbmi_messages made = {
-        arena->context, layout, hsbmi_packed_width(lanes), hsbmi_whole_vectors(lanes),
-        .fresh = true};
+    hsbmi_messages made = {arena->context, layout, hsbmi_packed_width(lanes),
+                           hsbmi_whole_vectors(lanes), .fresh = true};
     made.run_starts = hsbmi_take(arena, layout->run_count, sizeof *made.run_starts);
     int64_t total = 0;
 

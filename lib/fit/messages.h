@@ -32,8 +32,7 @@ typedef struct {
 
 /* Room for `lanes` values a pin, with the sums unset, and tallies of `tally_rows` spans. Takes its
  * arrays from `arena`, which the caller checks. */
-hsbmi_messages hsbmi_messages_make(hsbmi_arena *arena, const hsbmi_layout *layout,
-                                   int32_t lanes,
+hsbmi_messages hsbmi_messages_make(hsbmi_arena *arena, const hsbmi_layout *layout, int32_t lanes,
                                    int32_t tally_rows);
 
 /* Sets a block's lane in each place of a span. */

@@ -40,7 +40,8 @@ hsbmi_model_kind hsbmi_model_kind_of(const hsbm_params *params, int32_t k)
             return HSBMI_MODEL_MIXED;
         }
     }
-    return params->degree_corrected || k > HSBMI_MOST_DENSE_BLOCKS ? HSBMI_MODEL_PURE : HSBMI_MODEL_PAPER;
+    return params->degree_corrected || k > HSBMI_MOST_DENSE_BLOCKS ? HSBMI_MODEL_PURE
+                                                                   : HSBMI_MODEL_PAPER;
 }
 
 double hsbmi_model_fidelity(const hsbmi_model *model, int32_t group)
@@ -71,7 +72,8 @@ void hsbmi_model_set_blocks(hsbmi_model *model, const double *counts, const doub
 {
     double population = hsbmi_model_population(model);
     set_proportions(model->shares, counts, model->k, population);
-    set_proportions(model->volumes, model->kind == HSBMI_MODEL_PAPER ? counts : volumes, model->k, population);
+    set_proportions(model->volumes, model->kind == HSBMI_MODEL_PAPER ? counts : volumes, model->k,
+                    population);
 }
 
 double hsbmi_model_cost(const hsbmi_model *model)

@@ -46,13 +46,14 @@ typedef struct {
 /* What the hyperedges of one group say. */
 typedef struct {
     double likelihood;
-    double slope, curvature; /* of that, by the log-odds of the fidelity */
+    double slope, curvature;        /* of that, by the log-odds of the fidelity */
     double planted, planted_square; /* the chance of having a home, and its square */
     double strays;                  /* members of those that were drawn from anywhere */
     double purity_square;           /* the square of purity times the derivative by purity */
 } hsbmi_group_tally;
 
-/* The rates of `params`, which may be NULL, and its shares if it has k blocks. Takes its arrays from `arena`, which the caller checks. */
+/* The rates of `params`, which may be NULL, and its shares if it has k blocks. Takes its arrays
+ * from `arena`, which the caller checks. */
 hsbmi_model hsbmi_model_make(hsbmi_arena *arena, const hsbmi_layout *layout,
                              const hsbm_params *params, int32_t k, hsbmi_model_kind kind);
 

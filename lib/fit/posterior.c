@@ -159,7 +159,8 @@ hsbm_status hsbmi_posterior_finish(const hsbmi_problem *problem, hsbm_partition 
     }
     if (status == HSBM_OK) {
         fill_empty_blocks(problem, partition, sizes);
-        hsbmi_parallel(problem->context, partition->vertex_count, TASK_VERTICES, finish_task, &self);
+        hsbmi_parallel(problem->context, partition->vertex_count, TASK_VERTICES, finish_task,
+                       &self);
         partition->expected_accuracy = 0;
         for (int64_t task = 0; task < tasks; task++) {
             partition->expected_accuracy += self.confidences[task] / partition->vertex_count;

@@ -15,13 +15,11 @@ enum {
 };
 
 hsbmi_propagation hsbmi_propagation_make(hsbmi_arena *arena, hsbmi_model *model,
-                                         const int32_t *start,
-                                         const int32_t *known, bool learning)
+                                         const int32_t *start, const int32_t *known, bool learning)
 {
     int32_t k = model->k;
-    hsbmi_propagation made = {
-        hsbmi_messages_make(arena, model->layout, k, HSBMI_TALLY_ROWS), model, start,
-        known, .learning = learning};
+    hsbmi_propagation made = {hsbmi_messages_make(arena, model->layout, k, HSBMI_TALLY_ROWS), model,
+                              start, known, .learning = learning};
     made.field = hsbmi_field_make(arena, &made.store, k);
     made.beliefs = hsbmi_beliefs_make(arena, &made.store, k, model->kind == HSBMI_MODEL_PAPER);
     made.tallies = hsbmi_take_zeroed(arena, model->layout->group_count, sizeof *made.tallies);

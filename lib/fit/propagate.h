@@ -27,8 +27,7 @@ typedef struct {
 /* Takes its arrays from `arena`, which the caller checks. The labels and the model must outlive
  * it. */
 hsbmi_propagation hsbmi_propagation_make(hsbmi_arena *arena, hsbmi_model *model,
-                                         const int32_t *start,
-                                         const int32_t *known, bool learning);
+                                         const int32_t *start, const int32_t *known, bool learning);
 
 /* Learns from the last sweep, replaces every message, and scores the result. */
 hsbm_status hsbmi_propagation_sweep(hsbmi_propagation *state, double fraction);

@@ -150,8 +150,7 @@ INLINE void answer_members(run_state *run, const tile *at, const pack_values *pa
     }
 }
 
-INLINE void send_messages(const run_state *run, const tile *at,
-                          int32_t width)
+INLINE void send_messages(const run_state *run, const tile *at, int32_t width)
 {
     int64_t span = span_of(width);
     for (int32_t slot = 0; slot < at->slots; slot++) {

@@ -74,8 +74,9 @@ hsbm_status hsbmi_score(const hsbmi_problem *problem, hsbmi_model_kind kind,
     hsbm_context *context = problem->context;
     int32_t k = partition->k;
     hsbmi_arena arena = {.context = context};
-    hsbmi_model model = hsbmi_model_make(
-        &arena, problem->layout, partition->params ? partition->params : problem->selected, k, kind);
+    hsbmi_model model =
+        hsbmi_model_make(&arena, problem->layout,
+                         partition->params ? partition->params : problem->selected, k, kind);
     hsbmi_tallier tallier = hsbmi_tallier_make(&arena, &model, partition);
     hsbmi_chance *chances = hsbmi_take(&arena, partition->stored + 1LL, sizeof *chances);
     double *counts = hsbmi_take_zeroed(&arena, k, sizeof *counts);
@@ -113,14 +114,16 @@ hsbm_status hsbmi_score(const hsbmi_problem *problem, hsbmi_model_kind kind,
 }
 
 /* A block gains by its members that follow another, and all pins share the loss by the others. */
-hsbm_status hsbmi_some_block_pays(const hsbmi_problem *problem, const hsbm_partition *partition, bool *pays)
+hsbm_status hsbmi_some_block_pays(const hsbmi_problem *problem, const hsbm_partition *partition,
+                                  bool *pays)
 {
     hsbmi_arena arena = {.context = problem->context};
     hsbm_partition bare = {partition->vertex_count, partition->k, .labels = partition->labels};
     hsbmi_model model = hsbmi_model_make(&arena, problem->layout, NULL, bare.k, HSBMI_MODEL_URN);
     hsbmi_tallier tallier = hsbmi_tallier_make(&arena, &model, &bare);
-    hsbm_status status = arena.failed ? hsbmi_fail_memory(problem->context)
-                                      : hsbmi_model_guess(problem->context, &model, bare.labels, true, 0);
+    hsbm_status status = arena.failed
+                             ? hsbmi_fail_memory(problem->context)
+                             : hsbmi_model_guess(problem->context, &model, bare.labels, true, 0);
     status = status == HSBM_OK ? hsbmi_tallier_run(&tallier, 1) : status;
     double explained = 1e-30;
     for (int32_t t = 0; t < bare.k && status == HSBM_OK; t++) {
@@ -129,7 +132,8 @@ hsbm_status hsbmi_some_block_pays(const hsbmi_problem *problem, const hsbm_parti
     double population = hsbmi_model_population(&model);
     *pays = false;
     for (int32_t t = 0; t < bare.k && status == HSBM_OK; t++) {
-        double gain = -tallier.copies[t] * log(model.volumes[t]) + model.volumes[t] * (tallier.likelihood - explained);
+        double gain = -tallier.copies[t] * log(model.volumes[t]) +
+                      model.volumes[t] * (tallier.likelihood - explained);
         *pays |= gain > 0.5 * log(population) - population * model.shares[t] * log(model.shares[t]);
     }
     hsbmi_arena_free(&arena);

@@ -13,7 +13,8 @@ hsbm_status hsbmi_score(const hsbmi_problem *problem, hsbmi_model_kind kind,
 
 /* Whether the hyperedges' likelihood in some block of bare labels is more than their entropy there,
  * under the urn model with rates that are guessed from them. One pass. */
-hsbm_status hsbmi_some_block_pays(const hsbmi_problem *problem, const hsbm_partition *partition, bool *pays);
+hsbm_status hsbmi_some_block_pays(const hsbmi_problem *problem, const hsbm_partition *partition,
+                                  bool *pays);
 
 /* The score of k blocks about which nothing is believed: the least that their parameters cost. */
 hsbm_status hsbmi_blank_score(const hsbmi_problem *problem, int32_t k, double *blank);

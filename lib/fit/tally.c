@@ -57,15 +57,18 @@ static void slice_task(void *argument, hsbmi_task task)
     for (int32_t g = 0; g < model->layout->group_count; g++) {
         const hsbmi_group *group = &model->layout->groups[g];
         int64_t most = group->edge_count / LEAST_SAMPLED_EDGES + 1;
-        hsbmi_stride edges = {first_in_slice(self, group, task.begin), first_in_slice(self, group, task.end),
+        hsbmi_stride edges = {first_in_slice(self, group, task.begin),
+                              first_in_slice(self, group, task.end),
                               self->step < most ? self->step : most};
         hsbmi_group_tally *sum = &self->tallies[task.begin * model->layout->group_count + g];
         *sum = (hsbmi_group_tally){0};
         if (edges.first < edges.end && model->rates[g].used) {
             hsbmi_group_tally tally = {0};
             int64_t count = edges.end - edges.first;
-            (model->kind == HSBMI_MODEL_URN ? hsbmi_tally_urn : hsbmi_tally_homes)(&space, g, edges, &tally);
-            hsbmi_tally_add(sum, &tally, (double)count / (double)hsbmi_task_count(count, edges.step));
+            (model->kind == HSBMI_MODEL_URN ? hsbmi_tally_urn : hsbmi_tally_homes)(&space, g, edges,
+                                                                                   &tally);
+            hsbmi_tally_add(sum, &tally,
+                            (double)count / (double)hsbmi_task_count(count, edges.step));
         }
     }
 }

@@ -17,6 +17,7 @@ typedef struct {
     const hsbmi_tally_space *space;
     hsbmi_member_chance *end;
     int32_t size, touched;
+    bool independent;
     double log_background, log_homed; /* the second with every member a stray */
     double stray, lift;               /* 1 - eta, and eta over that */
     /* Odds, as the homes' are, over exp(top). The second is of all homes, were none met. */
@@ -30,6 +31,7 @@ static bool list_members(hyperedge *self, const int32_t *pins)
     bool doubt = false;
     self->end = space->members;
     self->touched = 0;
+    self->independent = false;
     for (int32_t j = 0; j < self->size; j++) {
         int32_t count = hsbmi_list_chances(space->beliefs, pins[j], space->chances);
         float rest = 1;
@@ -52,13 +54,36 @@ static double excess_of(const hyperedge *self, const hsbmi_member_chance *one)
     return one->cavity * self->lift * self->space->inverse_volumes[one->block];
 }
 
+/* The chance that a member was drawn from its block, if that is the home. */
+static double drawn_chance(const hyperedge *self, const hsbmi_member_chance *one)
+{
+    double lift = self->lift * self->space->inverse_volumes[one->block];
+    return self->independent ? one->chance * lift / (1 + lift)
+                             : one->cavity * lift / (1 + one->cavity * lift);
+}
+
+/* Until scaling has converged its term is too high. Taking the members to be independent errs the
+ * other way, and these cavities have that effect. */
+static void take_as_independent(hyperedge *self)
+{
+    self->independent = true;
+    for (hsbmi_member_chance *one = self->space->members; one < self->end; one++) {
+        if (one->block != HSBM_UNASSIGNED) {
+            double lift = self->lift * self->space->inverse_volumes[one->block];
+            one->cavity = (float)(expm1(one->chance * log1p(lift)) / (lift + 1e-30));
+        }
+    }
+}
+
 /* Finds the odds of each home from the cavities, and gives the term. */
 static double weigh_homes(hyperedge *self)
 {
     const hsbmi_tally_space *space = self->space;
     double divergence = 0;
     for (const hsbmi_member_chance *one = space->members; one < self->end; one++) {
-        divergence += one->chance != one->cavity ? one->chance * logf(one->chance / one->cavity) : 0;
+        divergence += one->chance != one->cavity && !self->independent
+                          ? one->chance * logf(one->chance / one->cavity)
+                          : 0;
         hsbmi_block_sums *home = one->block != HSBM_UNASSIGNED ? &space->sums[one->block] : NULL;
         if (home && (home->first *= 1 + excess_of(self, one)) > LARGEST_PRODUCT) {
             *home = (hsbmi_block_sums){1, home->second + log(home->first), 0};
@@ -66,9 +91,12 @@ static double weigh_homes(hyperedge *self)
     }
     double aside = 0;
     for (int32_t i = 0; i < self->touched; i++) {
-        aside = space->sums[space->touched[i]].second > aside ? space->sums[space->touched[i]].second : aside;
+        aside = space->sums[space->touched[i]].second > aside
+                    ? space->sums[space->touched[i]].second
+                    : aside;
     }
-    double top = self->log_homed + aside > self->log_background ? self->log_homed + aside : self->log_background;
+    double top = self->log_homed + aside > self->log_background ? self->log_homed + aside
+                                                                : self->log_background;
     if (top != self->top) {
         self->top = top;
         self->unmet = exp(self->log_homed - top);
@@ -103,7 +131,8 @@ static hsbmi_member_chance *scale_member(hyperedge *self, hsbmi_member_chance *f
     double sum = last->chance;
     for (hsbmi_member_chance *one = first; one < last; one++) {
         one->cavity = 1;
-        one->cavity = (float)(one->chance / (1 + sums[one->block].third / base * excess_of(self, one)));
+        one->cavity =
+            (float)(one->chance / (1 + sums[one->block].third / base * excess_of(self, one)));
         sum += one->cavity;
     }
     last->cavity = (float)(last->chance / sum);
@@ -128,15 +157,18 @@ static void add_edge(hyperedge *self, const int32_t *pins, hsbmi_group_tally *ta
         }
         double before = term;
         term = weigh_homes(self);
-        doubt = before - term > SCALING_TOLERANCE;
+        doubt = fabs(before - term) > SCALING_TOLERANCE;
+    }
+    if (doubt) {
+        take_as_independent(self);
+        term = weigh_homes(self);
     }
     double scale = 1 / self->total;
     double planted = 1 - self->background * scale;
     double strays = planted * self->size;
     for (const hsbmi_member_chance *one = space->members; one < self->end; one++) {
         if (one->block != HSBM_UNASSIGNED) {
-            double excess = excess_of(self, one);
-            double drawn = space->sums[one->block].third * scale * excess / (1 + excess);
+            double drawn = space->sums[one->block].third * scale * drawn_chance(self, one);
             space->copies[one->block] += drawn;
             strays -= drawn;
         }
@@ -166,7 +198,8 @@ void hsbmi_tally_homes(const hsbmi_tally_space *space, int32_t group, hsbmi_stri
                       .size = edges->size,
                       .log_background = log1p(-rho),
                       .log_homed = log(rho) + edges->size * log(stray),
-                      .top = NAN, .stray = stray,
+                      .top = NAN,
+                      .stray = stray,
                       .lift = (1 - stray) / stray};
     hsbmi_model_homes(model, edges->size, space->homes);
     for (int64_t e = taken.first; e < taken.end; e += taken.step) {

@@ -54,7 +54,8 @@ static void add_beliefs(const hsbmi_tally_space *space, const int32_t *pins, int
         for (const hsbmi_chance *one = space->chances; one < space->chances + count; one++) {
             hsbmi_block_sums *met = &space->sums[one->block];
             if (met->first > 0) {
-                double excess = odds * space->inverse_volumes[one->block] * met->first / met->second;
+                double excess =
+                    odds * space->inverse_volumes[one->block] * met->first / met->second;
                 add_factor(sum, excess, one->chance * met->second);
             } else {
                 space->touched[touched++] = one->block;

@@ -171,7 +171,8 @@ INLINE floats cavity(const tile *at, int32_t slot, int32_t lane, int32_t width)
 }
 
 /* The sum gets the message as rounded, so that it can later be taken out exactly. */
-INLINE void replace_message(const tile *at, int32_t slot, int32_t lane, floats message, int32_t width)
+INLINE void replace_message(const tile *at, int32_t slot, int32_t lane, floats message,
+                            int32_t width)
 {
     floats old = old_message(at, slot, lane, width);
     floats rounded = store_shorts(at->messages + slot * span_of(width) + lane, message);

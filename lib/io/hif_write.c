@@ -156,7 +156,8 @@ static const char *merge_attrs(const hsbmi_source *text, const hsbmi_hif_node *n
     hsbmi_put_byte(output, '{');
     for (hsbmi_json_value key; hsbmi_json_next_member(&json, &key);) {
         bool replaced = hsbmi_json_is(key, "block") || hsbmi_json_is(key, "confidence") ||
-                        hsbmi_json_is(key, "probabilities") || (answer->levels && hsbmi_json_is(key, "block_levels"));
+                        hsbmi_json_is(key, "probabilities") ||
+                        (answer->levels && hsbmi_json_is(key, "block_levels"));
         hsbmi_json_take(&json);
         if (replaced) {
             hsbmi_notice(&output->notices, "the input's node attributes named block, confidence, "

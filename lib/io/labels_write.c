@@ -20,12 +20,15 @@ void hsbmi_put_probabilities(hsbm_output *output, const hsbmi_answer *answer, in
     }
 }
 
-void hsbmi_put_levels(hsbm_output *output, const hsbmi_answer *answer, int32_t vertex, char separator)
+void hsbmi_put_levels(hsbm_output *output, const hsbmi_answer *answer, int32_t vertex,
+                      char separator)
 {
     const hsbm_partition *partition = answer->partition;
     for (int32_t level = 0; level < hsbm_partition_level_count(partition); level++) {
         hsbmi_put_bytes(output, &separator, level > 0);
-        hsbmi_put_integer(output, (partition->levels ? partition->levels->partitions[level] : partition)->labels[vertex]);
+        hsbmi_put_integer(
+            output,
+            (partition->levels ? partition->levels->partitions[level] : partition)->labels[vertex]);
     }
 }
 
@@ -37,7 +40,8 @@ static hsbm_status put_header(const hsbmi_answer *answer, const hsbmi_cell_style
         hsbmi_put_bytes(output, &style->separator, column > 0);
         hsbmi_put_text(output, headings[column]);
     }
-    for (int32_t level = 0; answer->levels && level < hsbm_partition_level_count(answer->partition); level++) {
+    for (int32_t level = 0; answer->levels && level < hsbm_partition_level_count(answer->partition);
+         level++) {
         hsbmi_put_byte(output, style->separator);
         hsbmi_put_text(output, "level_");
         hsbmi_put_integer(output, level);

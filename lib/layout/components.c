@@ -73,7 +73,8 @@ hsbm_status hsbmi_find_components(hsbm_context *context, const hsbm_hypergraph *
 {
     int32_t *parents = hsbmi_alloc(context, layout->vertex_count, sizeof *parents);
     *components = (hsbmi_components){0};
-    hsbm_status status = parents ? hsbmi_join_components(context, graph, parents) : hsbmi_fail_memory(context);
+    hsbm_status status =
+        parents ? hsbmi_join_components(context, graph, parents) : hsbmi_fail_memory(context);
     if (status == HSBM_OK) {
         status = number_components(context, layout, parents, components);
     }

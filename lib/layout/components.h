@@ -7,7 +7,8 @@
 /* Dust is the small trees that chance would leave beside a large sparse component. */
 typedef struct {
     int32_t count;
-    /* HSBM_UNASSIGNED for dust and isolated vertices. NULL if all but the isolated are connected. */
+    /* HSBM_UNASSIGNED for dust and isolated vertices. NULL if all but the isolated are connected.
+     */
     int32_t *labels;
 } hsbmi_components;
 

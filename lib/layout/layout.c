@@ -15,8 +15,8 @@ static void pool_rare_sizes(hsbmi_layout *layout)
     for (int32_t g = 0; g < layout->group_count; g++) {
         hsbmi_group *group = &layout->groups[g];
         if (!first || stands_alone(first) || stands_alone(group) ||
-            group->size >
-                (group->first_edge - first->first_edge < HSBMI_POOL_FEW_EDGES ? 4 : 1.5) * first->size) {
+            group->size > (group->first_edge - first->first_edge < HSBMI_POOL_FEW_EDGES ? 4 : 1.5) *
+                              first->size) {
             first = group;
             layout->pool_count++;
         }
@@ -34,7 +34,10 @@ static void describe_degrees(hsbmi_layout *layout)
     }
     layout->active_count = (int32_t)moments.count;
     layout->largest_degree = largest;
-    layout->poisson = hsbmi_is_poisson(hsbmi_poisson_surplus(moments), moments.count);
+    double surplus = hsbmi_poisson_surplus(moments);
+    layout->poisson = hsbmi_is_poisson(surplus, moments.count);
+    layout->light_tailed =
+        layout->poisson || (surplus > 0 && surplus < HSBMI_LIGHT_TAIL * moments.sum);
 }
 
 hsbm_status hsbmi_layout_new(hsbm_context *context, const hsbm_hypergraph *graph,
@@ -101,7 +104,8 @@ double hsbmi_layout_mean_degree(const hsbmi_layout *layout, int32_t size)
     return fmin(weight * size / layout->vertex_count * layout->weight_unit, 1e300);
 }
 
-void hsbmi_add_weighted_degrees(const hsbmi_layout *layout, const hsbmi_group *group, float factor, float *degrees)
+void hsbmi_add_weighted_degrees(const hsbmi_layout *layout, const hsbmi_group *group, float factor,
+                                float *degrees)
 {
     const int32_t *pins = hsbmi_group_pins(layout, group, 0);
     for (int64_t e = 0; e < group->edge_count; e++, pins += group->size) {

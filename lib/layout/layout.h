@@ -39,8 +39,9 @@ typedef struct {
     float *weights; /* with mean 1 */
     double weight_unit;
     float *degrees; /* whatever the weights */
- float largest_degree;
- bool poisson; /* the degrees could be a sample of one Poisson law */
+    float largest_degree;
+    /* The degrees could be a sample of one Poisson law; of a few, as the paper's model has them. */
+    bool poisson, light_tailed;
     hsbmi_run *runs;
     hsbmi_batch *batches;
 } hsbmi_layout;
@@ -50,7 +51,8 @@ hsbm_status hsbmi_layout_new(hsbm_context *context, const hsbm_hypergraph *graph
                              const uint8_t *keep, hsbmi_layout **layout);
 
 /* Arranges all hyperedges, less the vertices that are in many and tell nothing of them. */
-hsbm_status hsbmi_layout_for_fitting(hsbm_context *context, const hsbm_hypergraph *graph, hsbmi_layout **layout);
+hsbm_status hsbmi_layout_for_fitting(hsbm_context *context, const hsbm_hypergraph *graph,
+                                     hsbmi_layout **layout);
 
 void hsbmi_layout_free(void *layout);
 
@@ -82,7 +84,8 @@ static inline double hsbmi_group_trust(const hsbmi_group *group)
 double hsbmi_layout_mean_degree(const hsbmi_layout *layout, int32_t size);
 
 /* Adds the weight of each of the group's hyperedges, times `factor`, to its members' degrees. */
-void hsbmi_add_weighted_degrees(const hsbmi_layout *layout, const hsbmi_group *group, float factor, float *degrees);
+void hsbmi_add_weighted_degrees(const hsbmi_layout *layout, const hsbmi_group *group, float factor,
+                                float *degrees);
 
 /* The steps of hsbmi_layout_new. The first fills a group for each size, the pins in lexicographic
  * order and the weights in units of `weight_unit`. The second divides the groups by weight. The

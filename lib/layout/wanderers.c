@@ -73,7 +73,8 @@ static hsbm_status leave_out(hsbmi_arena *arena, const hsbmi_layout *layout, con
 }
 
 /* `*rest` stays NULL if there is none. */
-static hsbm_status drop_wanderers(hsbmi_arena *arena, const hsbmi_layout *layout, hsbmi_layout **rest)
+static hsbm_status drop_wanderers(hsbmi_arena *arena, const hsbmi_layout *layout,
+                                  hsbmi_layout **rest)
 {
     survey self = {layout, hsbmi_incidence_make(arena, layout),
                    .shared = hsbmi_accumulator_make(arena, layout->vertex_count)};

@@ -57,7 +57,8 @@ static void read_own_row(row_reader *reader, int32_t row)
         const int32_t *pins = layout->pins + edge.first_pin;
         hsbmi_term term = matrix->terms[edge.group];
         for (int32_t j = 0; j < group->size; j++) {
-            float value = layout->weights[hsbmi_edge_number(layout, edge)] * (pins[j] == row ? term.self : term.pair);
+            float value = layout->weights[hsbmi_edge_number(layout, edge)] *
+                          (pins[j] == row ? term.self : term.pair);
             add_entry(reader, pins[j],
                       matrix->left ? value * matrix->left[row] * matrix->right[pins[j]] : value);
         }

@@ -10,7 +10,8 @@
 static const hsbm_partition *level_of(const hsbmi_found_part *found, int32_t finer)
 {
     const hsbmi_levels *levels = &found->levels;
-    int32_t level = levels->chosen + finer < levels->count ? levels->chosen + finer : levels->count - 1;
+    int32_t level =
+        levels->chosen + finer < levels->count ? levels->chosen + finer : levels->count - 1;
     return levels->count > 0 ? levels->partitions[level > 0 ? level : 0] : NULL;
 }
 
@@ -57,8 +58,8 @@ static void give_prior(double *sizes, hsbmi_chance *prior, hsbm_partition *level
 /* The level that is `finer` steps from each part's chosen one, or the nearest that it has. Empty
  * blocks are added up to `least`. */
 static hsbm_status assemble_level(const hsbmi_problem *problem, const hsbmi_part *parts,
-                                 const hsbmi_found_part *found, int32_t count, int32_t finer,
-                                 int32_t least, hsbm_partition **level)
+                                  const hsbmi_found_part *found, int32_t count, int32_t finer,
+                                  int32_t least, hsbm_partition **level)
 {
     int32_t n = problem->layout->vertex_count;
     int32_t k = 0;
@@ -71,9 +72,9 @@ static hsbm_status assemble_level(const hsbmi_problem *problem, const hsbmi_part
     hsbmi_arena arena = {.context = problem->context};
     double *sizes = hsbmi_take_zeroed(&arena, k, sizeof *sizes);
     hsbmi_chance *chances = hsbmi_take(&arena, k + 1LL, sizeof *chances);
-    hsbm_status status = arena.failed
-                             ? hsbmi_fail_memory(problem->context)
-                             : hsbmi_partition_alloc_posterior(problem->context, n, k, stored, level);
+    hsbm_status status =
+        arena.failed ? hsbmi_fail_memory(problem->context)
+                     : hsbmi_partition_alloc_posterior(problem->context, n, k, stored, level);
     for (int32_t v = 0; v < n && status == HSBM_OK; v++) {
         (*level)->labels[v] = HSBM_UNASSIGNED;
     }
@@ -97,14 +98,17 @@ static hsbm_status describe(const hsbmi_problem *problem, const hsbm_partition *
                             hsbm_partition *level)
 {
     hsbmi_arena arena = {.context = problem->context};
-    hsbmi_model_kind kind = largest ? hsbmi_model_kind_of(largest->params, level->k) : HSBMI_MODEL_URN;
+    hsbmi_model_kind kind =
+        largest ? hsbmi_model_kind_of(largest->params, level->k) : HSBMI_MODEL_URN;
     bool kept = largest && alone;
-    hsbmi_model model = hsbmi_model_make(&arena, problem->layout,
-                                         kept ? largest->params : problem->selected, level->k, kind);
-    hsbm_status status = arena.failed ? hsbmi_fail_memory(problem->context)
-                                      : hsbmi_model_guess(problem->context, &model, level->labels, !kept, 0);
+    hsbmi_model model = hsbmi_model_make(
+        &arena, problem->layout, kept ? largest->params : problem->selected, level->k, kind);
+    hsbm_status status = arena.failed
+                             ? hsbmi_fail_memory(problem->context)
+                             : hsbmi_model_guess(problem->context, &model, level->labels, !kept, 0);
     model.weight_power = largest ? largest->params->weight_power : 1;
-    status = status == HSBM_OK ? hsbmi_model_to_params(problem->context, &model, &level->params) : status;
+    status = status == HSBM_OK ? hsbmi_model_to_params(problem->context, &model, &level->params)
+                               : status;
     level->score = largest ? largest->rank : 0;
     hsbmi_arena_free(&arena);
     return status;
@@ -154,10 +158,13 @@ hsbm_status hsbmi_assemble_levels(const hsbmi_problem *problem, const hsbmi_part
         finer = own->count - 1 - own->chosen > finer ? own->count - 1 - own->chosen : finer;
     }
     /* A block that must be filled from another's vertices would lie across the levels. */
-    coarser = blocks < k ? 0 : coarser < HSBMI_MOST_LEVELS - 1 - finer ? coarser : HSBMI_MOST_LEVELS - 1 - finer;
+    coarser = blocks < k                                ? 0
+              : coarser < HSBMI_MOST_LEVELS - 1 - finer ? coarser
+                                                        : HSBMI_MOST_LEVELS - 1 - finer;
     finer = blocks < k ? 0 : finer;
     levels->chosen = coarser;
-    bool *placed = hsbmi_alloc_zeroed(problem->context, problem->layout->vertex_count, sizeof *placed);
+    bool *placed =
+        hsbmi_alloc_zeroed(problem->context, problem->layout->vertex_count, sizeof *placed);
     hsbm_status status = placed ? HSBM_OK : hsbmi_fail_memory(problem->context);
     for (int32_t step = -coarser; step <= finer && status == HSBM_OK; step++) {
         hsbm_partition **level = &levels->partitions[levels->count++];

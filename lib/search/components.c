@@ -103,8 +103,8 @@ static hsbm_status score_whole(const hsbmi_problem *problem, const hsbm_partitio
     scoring.learning |= !params;
     hsbm_status status = HSBM_OK;
     *score = -INFINITY;
-    for (hsbmi_model_kind kind = params ? last : HSBMI_MODEL_PURE; kind <= last && status == HSBM_OK;
-         kind++) {
+    for (hsbmi_model_kind kind = params ? last : HSBMI_MODEL_PURE;
+         kind <= last && status == HSBM_OK; kind++) {
         hsbm_partition *scored = NULL;
         status = hsbmi_partition_share(problem->context, partition, &scored);
         status = status == HSBM_OK ? hsbmi_score(&scoring, kind, scored, NULL) : status;
@@ -122,7 +122,8 @@ static hsbm_status score_parts(whole *self, const hsbm_partition *partition, dou
     for (int32_t c = 0; c < self->components.count && status == HSBM_OK; c++) {
         piece one = {0};
         double own = 0;
-        status = restrict_to(self->arena.context, &self->parts[c], partition, names, &one.partition);
+        status =
+            restrict_to(self->arena.context, &self->parts[c], partition, names, &one.partition);
         if (status == HSBM_OK && one.partition && one.partition->k > 1) {
             status = arrange(self, c, &one);
             status = status == HSBM_OK ? score_whole(&one.problem, one.partition, &own) : status;
@@ -171,9 +172,9 @@ static hsbm_status search_parts(whole *self, int32_t k, const hsbm_partition *st
         bool tree = part->pin_count - part->graph.edge_count < n;
         if (status == HSBM_OK && (own > 1 || (own == HSBM_FIND_K && !tree))) {
             status = arrange(self, c, &one);
-            status = status == HSBM_OK
-                         ? hsbmi_refine_component(&one.problem, own, one.partition, &found[c].levels)
-                         : status;
+            status = status == HSBM_OK ? hsbmi_refine_component(&one.problem, own, one.partition,
+                                                                &found[c].levels)
+                                       : status;
         }
         free_piece(&one);
     }
@@ -195,7 +196,8 @@ static hsbm_status cut_start(whole *self, const hsbm_partition *start, hsbm_part
         hsbm_partition *own = NULL;
         status = start ? restrict_to(self->arena.context, part, start, names, &own) : HSBM_OK;
         for (int32_t i = 0; i < part->graph.vertex_count; i++) {
-            (*pieces)->labels[part->vertices[i]] = (*pieces)->k + (own && own->labels[i] > 0 ? own->labels[i] : 0);
+            (*pieces)->labels[part->vertices[i]] =
+                (*pieces)->k + (own && own->labels[i] > 0 ? own->labels[i] : 0);
         }
         (*pieces)->k += own ? own->k : 1;
         hsbm_partition_free(own);
@@ -204,7 +206,8 @@ static hsbm_status cut_start(whole *self, const hsbm_partition *start, hsbm_part
 }
 
 /* Blocks go where they gain most: of all that the components have, the cheapest are merged away. */
-static hsbm_status share_blocks(whole *self, int32_t k, const hsbm_partition *start, hsbm_partition **shared)
+static hsbm_status share_blocks(whole *self, int32_t k, const hsbm_partition *start,
+                                hsbm_partition **shared)
 {
     hsbm_partition *pieces = NULL;
     hsbm_partition *finer = NULL;

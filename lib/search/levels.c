@@ -97,9 +97,9 @@ static hsbm_status nest(hsbm_context *context, const hsbm_partition *fit,
     hsbmi_arena arena = {.context = context};
     child *children = hsbmi_take_zeroed(&arena, (int64_t)finer->k + fit->k, sizeof *children);
     int32_t *heirs = hsbmi_take(&arena, fit->k, sizeof *heirs);
-    hsbm_status status = arena.failed
-                             ? hsbmi_fail_memory(context)
-                             : hsbmi_partition_alloc_posterior(context, fit->vertex_count, 2, 1, nested);
+    hsbm_status status =
+        arena.failed ? hsbmi_fail_memory(context)
+                     : hsbmi_partition_alloc_posterior(context, fit->vertex_count, 2, 1, nested);
     if (status == HSBM_OK) {
         hsbm_partition *made = *nested;
         find_parents(fit, finer, children, heirs);
@@ -111,8 +111,8 @@ static hsbm_status nest(hsbm_context *context, const hsbm_partition *fit,
             float share = (float)(own->size + 1) / (float)(children[finer->k + parent].lead + 1);
             own->name = own->name ? own->name : ++made->k;
             made->blocks[v] = made->labels[v] = own->name - 1;
-            made->probabilities[v] =
-                hsbmi_confidence_of(fit, v) * (stayed && share < 1 ? finer->probabilities[v] : share);
+            made->probabilities[v] = hsbmi_confidence_of(fit, v) *
+                                     (stayed && share < 1 ? finer->probabilities[v] : share);
         }
     }
     hsbmi_arena_free(&arena);
@@ -136,7 +136,8 @@ static hsbm_status add_coarser(const hsbmi_problem *problem, const hsbm_partitio
     hsbm_status status =
         hsbmi_dendrogram_make(&arena, problem->layout, fit, HSBMI_LEAST_LOSS_A_NAT, NAN, &tree);
     int32_t cuts[MOST_COARSER + 1];
-    for (int32_t i = status == HSBM_OK ? find_cuts(&tree, cuts) : 0; i > 0 && status == HSBM_OK; i--) {
+    for (int32_t i = status == HSBM_OK ? find_cuts(&tree, cuts) : 0; i > 0 && status == HSBM_OK;
+         i--) {
         hsbm_partition *level = NULL;
         status = hsbmi_dendrogram_cut(problem, &tree, fit, cuts[i - 1], &level);
         status = status == HSBM_OK ? add_level(problem, level, levels) : status;
@@ -148,7 +149,8 @@ static hsbm_status add_coarser(const hsbmi_problem *problem, const hsbm_partitio
 hsbm_status hsbmi_find_levels(const hsbmi_problem *problem, hsbm_partition *fit,
                               const hsbm_partition *finer, hsbmi_levels *levels)
 {
-    hsbm_status status = fit->structure_found && fit->k > 2 ? add_coarser(problem, fit, levels) : HSBM_OK;
+    hsbm_status status =
+        fit->structure_found && fit->k > 2 ? add_coarser(problem, fit, levels) : HSBM_OK;
     levels->chosen = levels->count;
     levels->partitions[levels->count++] = fit;
     hsbm_partition *nested = NULL;

@@ -1,7 +1,5 @@
-/* Mergers are proposed from the labels, which is quick but makes too light of weak blocks. So the
- * score of a fit has the last word. */
-#include <hsbm/params.h>
-
+/* Mergers are proposed from the links between blocks, which is quick but rough, and makes too light
+ * of weak blocks. So the score has the last word. */
 #include "core/context.h"
 #include "data/params.h"
 #include "fit/fit.h"
@@ -9,75 +7,96 @@
 #include "search/mergers.h"
 #include "search/search.h"
 
-/* Leaves in `bare` the partition's labels, with parameters for the caller to free. */
+/* Makes the partition's bare labels, scored, and their mergers. Free `bare` on failure too. */
 static hsbm_status plan(hsbmi_arena *arena, const hsbmi_problem *problem,
                         const hsbm_partition *partition, hsbmi_merging_order order,
-                        hsbm_partition *bare, hsbmi_dendrogram *dendrogram)
+                        hsbm_partition **bare, hsbmi_dendrogram *tree)
 {
-    *bare = (hsbm_partition){partition->vertex_count, partition->k, .labels = partition->labels};
     double likelihood = 0;
-    hsbm_status status = hsbmi_score(problem, HSBMI_MODEL_URN, bare, &likelihood);
+    hsbm_status status = hsbm_partition_new(problem->context, partition->k, partition->labels,
+                                            partition->vertex_count, bare);
+    if (status == HSBM_OK) {
+        status = hsbmi_score(problem, HSBMI_MODEL_URN, *bare, &likelihood);
+    }
     return status == HSBM_OK
-               ? hsbmi_dendrogram_make(arena, problem->layout, bare, order, likelihood, dendrogram)
+               ? hsbmi_dendrogram_make(arena, problem->layout, *bare, order, likelihood, tree)
                : status;
 }
 
+/* Scores the same beliefs after all the mergers that seem to gain, then after the better half of
+ * those, and so on. The first that scores higher replaces `best`. */
+static hsbm_status cut_where_gainful(const hsbmi_problem *problem, const hsbmi_dendrogram *tree,
+                                     hsbm_partition **best, bool *gained)
+{
+    hsbm_status status = HSBM_OK;
+    *gained = false;
+    for (int32_t count = tree->gainful; count > 0 && !*gained && status == HSBM_OK; count /= 2) {
+        hsbm_partition *merged = NULL;
+        status = hsbmi_dendrogram_cut(problem, tree, *best, count, &merged);
+        if (status == HSBM_OK) {
+            status = hsbmi_params_copy(problem->context, (*best)->params, &merged->params);
+        }
+        if (status == HSBM_OK) {
+            status =
+                hsbmi_score(problem, hsbmi_model_kind_of(merged->params, merged->k), merged, NULL);
+        }
+        *gained = hsbmi_keep_better(best, merged);
+    }
+    return status;
+}
+
+static double score_a_nat(const hsbm_partition *scored)
+{
+    double entropy = 1e-9;
+    for (int32_t t = 0; t < scored->k; t++) {
+        double share = hsbm_params_share(scored->params, t);
+        entropy -= share * log(share);
+    }
+    return scored->score / entropy;
+}
+
+/* On real data nearly any further block gains something. So blocks that their links don't tell
+ * apart stay apart only if the score grows in proportion to the labels' entropy, as that of real
+ * ones does. */
 hsbm_status hsbmi_merge_labels(const hsbmi_problem *problem, const hsbm_partition *partition,
                                int32_t k, hsbm_partition **merged)
 {
     hsbmi_arena arena = {.context = problem->context};
-    hsbm_partition bare;
+    hsbm_partition *bare = NULL;
     hsbmi_dendrogram tree;
+    bool free_k = k == HSBM_FIND_K;
     hsbm_status status = plan(&arena, problem, partition,
-                              k == HSBM_FIND_K ? HSBMI_LEAST_LOSS_A_NAT : HSBMI_LEAST_LOSS, &bare, &tree);
+                              free_k ? HSBMI_LEAST_LOSS_A_NAT : HSBMI_LEAST_LOSS, &bare, &tree);
     if (status == HSBM_OK) {
-        int32_t count = k == HSBM_FIND_K ? tree.gainful : tree.k > k ? tree.k - k : 0;
-        status = hsbmi_dendrogram_cut(problem, &tree, &bare, count, merged);
+        int32_t count = free_k ? tree.gainful : tree.k > k ? tree.k - k : 0;
+        status = hsbmi_dendrogram_cut(problem, &tree, bare, count, merged);
     }
-    hsbm_params_free(bare.params);
+    if (status == HSBM_OK && free_k && tree.gainful > 0 && bare->score > 0) {
+        status = hsbmi_score(problem, HSBMI_MODEL_URN, *merged, NULL);
+        if (status == HSBM_OK && bare->score > (*merged)->score &&
+            score_a_nat(bare) > score_a_nat(*merged)) {
+            hsbm_partition_free(*merged);
+            *merged = hsbmi_retain(bare);
+        }
+    }
+    hsbm_partition_free(bare);
     hsbmi_arena_free(&arena);
     return status;
 }
 
-hsbm_status hsbmi_sift_labels(const hsbmi_problem *problem, const hsbm_partition *partition,
-                              hsbm_partition **merged)
-{
-    bool pays = false;
-    hsbm_status status = hsbmi_some_block_pays(problem, partition, &pays);
-    return status == HSBM_OK && pays ? hsbmi_merge_labels(problem, partition, HSBM_FIND_K, merged) : status;
-}
-
-/* Scores the fit's own beliefs after all the mergers that seem to gain, then after the better half
- * of those, and so on. Only what gains is fitted again. */
-hsbm_status hsbmi_merge_while_gainful(const hsbmi_problem *problem, hsbm_partition **fit)
+hsbm_status hsbmi_merge_fit(const hsbmi_problem *problem, hsbm_partition **fit)
 {
     hsbmi_arena arena = {.context = problem->context};
-    hsbm_partition bare;
-    hsbmi_dendrogram tree = {0};
-    hsbm_status status = plan(&arena, problem, *fit, HSBMI_LEAST_LOSS_A_NAT, &bare, &tree);
+    hsbm_partition *bare = NULL;
+    hsbmi_dendrogram tree;
     bool gained = false;
-    for (int32_t count = tree.gainful; count > 0 && !gained && status == HSBM_OK; count /= 2) {
-        hsbm_partition *merged = NULL;
-        status = hsbmi_dendrogram_cut(problem, &tree, *fit, count, &merged);
-        if (status == HSBM_OK) {
-            status = hsbmi_params_copy(problem->context, (*fit)->params, &merged->params);
-        }
-        if (status == HSBM_OK) {
-            status = hsbmi_score(problem, hsbmi_model_kind_of(merged->params, merged->k), merged, NULL);
-        }
-        TRACE("merge %d -> %d: %.0f -> %.0f", (*fit)->k, merged->k, (*fit)->score, merged->score);
-        gained = hsbmi_keep_better(fit, merged);
-    }
-    hsbm_params_free(bare.params);
+    hsbm_status status = plan(&arena, problem, *fit, HSBMI_LEAST_LOSS_A_NAT, &bare, &tree);
+    hsbm_partition_free(bare);
+    status = status == HSBM_OK ? cut_where_gainful(problem, &tree, fit, &gained) : status;
     hsbmi_arena_free(&arena);
     hsbm_partition *refit = NULL;
     if (status == HSBM_OK && gained && (*fit)->k > 1) {
         status = hsbmi_refit(problem, *fit, *fit, &refit);
-        TRACE("  refit %d: %.0f", refit->k, refit->score);
-    }
-    /* A fixed point of messages is worth more than a sum of beliefs that scores a little higher. */
-    if (refit && hsbmi_fit_is_complete(refit)) {
-        (*fit)->score = -INFINITY;
     }
     hsbmi_keep_better(fit, refit);
     return status;

@@ -16,12 +16,13 @@ static hsbm_status regroup(const hsbmi_problem *problem, const hsbm_partition *l
 {
     bool later = k == HSBM_FIND_K && (like->propagated || labels == like);
     hsbm_partition *merged = NULL;
-    hsbm_status status = later || labels->k <= k ? HSBM_OK : hsbmi_merge_labels(problem, labels, k, &merged);
+    hsbm_status status =
+        later || labels->k <= k ? HSBM_OK : hsbmi_merge_labels(problem, labels, k, &merged);
     if (status == HSBM_OK) {
         status = hsbmi_refit(problem, like, merged ? merged : labels, fit);
     }
     hsbm_partition_free(merged);
-    return status == HSBM_OK && later ? hsbmi_merge_while_gainful(problem, fit) : status;
+    return status == HSBM_OK && later ? hsbmi_merge_fit(problem, fit) : status;
 }
 
 /* The fit is NULL if there is neither a start nor structure. */
@@ -33,7 +34,7 @@ static hsbm_status first_fit(const hsbmi_problem *problem, int32_t k, const hsbm
         return status;
     }
     hsbm_partition *found = NULL;
-    status = hsbmi_divide(problem, &found, exhausted);
+    status = hsbmi_divide(problem, k, &found, exhausted);
     if (status == HSBM_OK && found && k != HSBM_FIND_K && found->k > k) {
         hsbm_partition *fewer = NULL;
         status = regroup(problem, found, k, found, &fewer);
@@ -58,10 +59,9 @@ static hsbm_status split_and_merge(const hsbmi_problem *problem, int32_t k, hsbm
         bool worthwhile = *finer && (*finer)->score > HSBMI_TOLERANCE * (*fit)->score;
         if (status == HSBM_OK && (worthwhile || round == 0)) {
             status = regroup(problem, *finer ? *finer : *fit, k, *fit, &refit);
-            TRACE("split %d -> %d (+%.0f) -> %d: %.0f -> %.0f", (*fit)->k, *finer?(*finer)->k:0, *finer?(*finer)->score:0, refit->k, (*fit)->score, refit->score);
         }
         int32_t before = (*fit)->k;
-        gained = hsbmi_keep_better(fit, refit) && (*fit)->k > before * KNOB("GROW",1.2);
+        gained = hsbmi_keep_better(fit, refit) && (*fit)->k > before * HSBMI_SPLIT_GROWTH;
     }
     return status;
 }
@@ -101,7 +101,7 @@ hsbm_status hsbmi_refine_component(const hsbmi_problem *problem, int32_t k,
     hsbm_partition *finer = NULL;
     bool exhausted = false;
     hsbmi_problem rough = *problem;
-    rough.rough = KNOB("ROUGH",1);
+    rough.rough = true;
     hsbm_status status = first_fit(&rough, k, start, &fit, &exhausted);
     if (status == HSBM_OK && fit && fit->score > 0 && !exhausted) {
         status = split_and_merge(problem, k, &fit, &finer);

@@ -16,25 +16,23 @@ hsbm_status hsbmi_correct(const hsbmi_problem *problem, const hsbm_hypergraph *g
 /* merge.c */
 
 /* The labels of `partition`, merged until they have at most k blocks, or with HSBM_FIND_K as far as
- * their own score seems to gain. Vertices of a dropped block are unassigned. */
+ * their links suggest. Vertices of a dropped block are unassigned. Free it on failure too. */
 hsbm_status hsbmi_merge_labels(const hsbmi_problem *problem, const hsbm_partition *partition,
                                int32_t k, hsbm_partition **merged);
 
-/* The same with HSBM_FIND_K, but quicker to give up: `*merged` stays NULL if no block pays for its
- * labels as it is. */
-hsbm_status hsbmi_sift_labels(const hsbmi_problem *problem, const hsbm_partition *partition, hsbm_partition **merged);
-
-/* Replaces a fit by one with fewer blocks, for as long as the score gains. */
-hsbm_status hsbmi_merge_while_gainful(const hsbmi_problem *problem, hsbm_partition **fit);
+/* Replaces a fit by one with fewer blocks, if that scores higher. */
+hsbm_status hsbmi_merge_fit(const hsbmi_problem *problem, hsbm_partition **fit);
 
 /* split.c */
 
-/* Finds blocks from nothing. `*fit` is NULL if there are none. `*exhausted` says that the spectrum
- * has no more, and nothing is left to explain. */
-hsbm_status hsbmi_divide(const hsbmi_problem *problem, hsbm_partition **fit, bool *exhausted);
+/* Finds any number of blocks from nothing; k is only a hint. `*fit` is NULL if there are none.
+ * `*exhausted` says that the spectrum has no more, and nothing is left to explain. */
+hsbm_status hsbmi_divide(const hsbmi_problem *problem, int32_t k, hsbm_partition **fit,
+                         bool *exhausted);
 
-/* Divides each block on its own hyperedges. `*finer` is NULL if none has blocks inside. Otherwise its
- * score is the sum of theirs, and it keeps one probability a vertex, given its block of `fit`. */
+/* Divides each block on its own hyperedges. `*finer` is NULL if none has blocks inside. Otherwise
+ * its score is the sum of theirs, and it keeps one probability a vertex, given its block of `fit`.
+ */
 hsbm_status hsbmi_split_blocks(const hsbmi_problem *problem, const hsbm_partition *fit,
                                hsbm_partition **finer);
 

@@ -3,7 +3,9 @@
 
 #include "core/context.h"
 #include "core/jobs.h"
+#include "core/tuning.h"
 #include "fit/fit.h"
+#include "fit/score.h"
 #include "layout/parts.h"
 #include "search/search.h"
 #include "start/start.h"
@@ -13,19 +15,12 @@ enum {
     BYTES_A_PIN = 128
 };
 
-typedef enum {
-    COARSENING,
-    SPECTRUM,
-    LEARNED_SPECTRUM,
-    START_COUNT
-} start_kind;
-
 /* Keeps a fit that has structure, after its gainful mergers, if it is the best so far. */
 static hsbm_status consider(const hsbmi_problem *problem, hsbm_status status, hsbm_partition *fit,
                             hsbm_partition **best)
 {
     if (status == HSBM_OK && fit && !hsbmi_fit_is_complete(fit)) {
-        status = hsbmi_merge_while_gainful(problem, &fit);
+        status = hsbmi_merge_fit(problem, &fit);
     }
     if (fit && fit->score > 0) {
         hsbmi_keep_better(best, fit);
@@ -41,12 +36,14 @@ static hsbm_status try_clusters(const hsbmi_problem *problem, const hsbm_partiti
 {
     hsbm_partition *merged = NULL;
     hsbm_partition *fit = NULL;
+    bool pays = false;
     hsbm_status status =
-        sift && clusters->k > 1 ? hsbmi_sift_labels(problem, clusters, &merged) : HSBM_OK;
+        sift && clusters->k > 1 ? hsbmi_some_block_pays(problem, clusters, &pays) : HSBM_OK;
+    status = status == HSBM_OK && pays ? hsbmi_merge_labels(problem, clusters, HSBM_FIND_K, &merged)
+                                       : status;
     const hsbm_partition *start = sift ? merged : clusters;
     if (status == HSBM_OK && start && start->k > 1) {
         status = hsbmi_fit_urn(problem, start, &fit);
-        TRACE("coarse: k %d -> %d -> %d, score %.0f", clusters->k, start->k, fit->k, fit->score);
     }
     hsbm_partition_free(merged);
     return consider(problem, status, fit, best);
@@ -75,13 +72,12 @@ static hsbm_status try_spectrum(const hsbmi_problem *problem, bool learn, hsbm_p
     hsbm_partition *start = NULL;
     hsbm_partition *fit = NULL;
     hsbm_status status = hsbmi_start_from_spectrum(problem, learn, HSBM_FIND_K, &start);
-    TRACE("spectrum %d: k %d", learn, start->k);
     if (status == HSBM_OK && start->k > 1) {
         status = hsbmi_fit(problem, start, &fit);
-        TRACE("  fit k %d, score %.0f complete %d", fit->k, fit->score, hsbmi_fit_is_complete(fit));
     }
     status = consider(problem, status, fit, best);
-    *exhausted = status == HSBM_OK && start->converged && hsbmi_fit_is_complete(*best);
+    *exhausted = status == HSBM_OK && start->converged && problem->layout->poisson &&
+                 hsbmi_fit_is_complete(*best);
     hsbm_partition_free(start);
     return status;
 }
@@ -92,22 +88,40 @@ static bool has_loops(const hsbmi_layout *layout)
     return layout->pin_count - layout->edge_count >= layout->active_count;
 }
 
-/* Where the degrees allow the paper's model, its spectrum goes first, since it may leave nothing to
- * explain. Otherwise coarsening does, and the spectrum is for signal too weak for that. */
-hsbm_status hsbmi_divide(const hsbmi_problem *problem, hsbm_partition **fit, bool *exhausted)
+static hsbm_status try_degrees(const hsbmi_problem *problem, int32_t k, hsbm_partition **best)
+{
+    hsbm_partition *start = NULL;
+    hsbm_partition *fit = NULL;
+    hsbm_status status = hsbmi_start_from_degrees(problem, k, &start);
+    if (status == HSBM_OK) {
+        status = hsbmi_fit_paper(problem, start, &fit);
+    }
+    hsbm_partition_free(start);
+    return consider(problem, status, fit, best);
+}
+
+/* Where the degrees allow the paper's model, the spectrum goes first, since it may leave nothing to
+ * explain. Elsewhere it is for signal that is too weak for coarsening. */
+hsbm_status hsbmi_divide(const hsbmi_problem *problem, int32_t k, hsbm_partition **fit,
+                         bool *exhausted)
 {
     const hsbmi_layout *layout = problem->layout;
-    bool poisson = layout->poisson;
-    hsbm_status status = HSBM_OK;
-    *fit = NULL;
     *exhausted = !has_loops(layout);
-    for (int32_t turn = 0; turn < START_COUNT && status == HSBM_OK && !*exhausted; turn++) {
-        start_kind kind = (turn + poisson) % START_COUNT;
-        if ((poisson || !*fit) && (kind != LEARNED_SPECTRUM || layout->pool_count > 1)) {
-            status = kind == COARSENING ? try_coarsening(problem, false, fit) : try_spectrum(problem, kind == LEARNED_SPECTRUM, fit, exhausted);
+    hsbm_status status =
+        !*exhausted && !layout->light_tailed ? try_coarsening(problem, false, fit) : HSBM_OK;
+    bool found = *fit;
+    for (int32_t learn = 0; learn <= (layout->pool_count > 1); learn++) {
+        if (status == HSBM_OK && !*exhausted && !found) {
+            status = try_spectrum(problem, learn, fit, exhausted);
         }
     }
-    return status;
+    if (status == HSBM_OK && !*exhausted && layout->light_tailed && !layout->poisson &&
+        k <= HSBMI_MOST_DENSE_BLOCKS) {
+        status = try_degrees(problem, k == HSBM_FIND_K ? 2 : k, fit);
+    }
+    return status == HSBM_OK && !*exhausted && layout->light_tailed
+               ? try_coarsening(problem, false, fit)
+               : status;
 }
 
 typedef struct {
@@ -130,14 +144,13 @@ static hsbm_status split_job(hsbm_context *context, void *argument, int32_t bloc
     inside.context = context;
     inside.layout = layout;
     inside.selected = NULL;
-    inside.depth++;
- inside.rough = true;
+    inside.rough = true;
     if (status == HSBM_OK && has_loops(layout)) {
-        status = try_coarsening(&inside, KNOB("SIFT",1), &fit);
+        status = try_coarsening(&inside, true, &fit);
     }
-    if (status == HSBM_OK && has_loops(layout) && !fit && KNOB("SPEC",1)) {
- /* A sweep at least doubles the share of any signal that is worth a split. */
- inside.sweep_limit = ilogb(layout->active_count);
+    if (status == HSBM_OK && has_loops(layout) && !fit) {
+        /* A sweep at least doubles the share of any signal that is worth a split. */
+        inside.sweep_limit = ilogb(layout->active_count);
         status = try_spectrum(&inside, false, &fit, &(bool){false});
     }
     for (int64_t v = 0; status == HSBM_OK && fit && v < fit->vertex_count; v++) {
@@ -173,16 +186,17 @@ hsbm_status hsbmi_split_blocks(const hsbmi_problem *problem, const hsbm_partitio
 {
     hsbm_context *context = problem->context;
     hsbmi_arena arena = {.context = context};
-    splitting self = {problem, .parts = hsbmi_parts_make(&arena, problem->layout, fit->labels, fit->k)};
+    splitting self = {problem,
+                      .parts = hsbmi_parts_make(&arena, problem->layout, fit->labels, fit->k)};
     self.counts = hsbmi_take_zeroed(&arena, fit->k, sizeof *self.counts);
     self.scores = hsbmi_take_zeroed(&arena, fit->k, sizeof *self.scores);
     int64_t *sizes = hsbmi_take(&arena, fit->k, sizeof *sizes);
-    hsbm_status status =
-        arena.failed ? hsbmi_fail_memory(context)
-                     : hsbmi_partition_alloc_posterior(context, fit->vertex_count, 2, 1, &self.finer);
+    hsbm_status status = arena.failed ? hsbmi_fail_memory(context)
+                                      : hsbmi_partition_alloc_posterior(context, fit->vertex_count,
+                                                                        2, 1, &self.finer);
     if (status == HSBM_OK) {
- memset(self.finer->labels, 0xFF, (size_t)fit->vertex_count * sizeof(int32_t));
- }
+        memset(self.finer->labels, 0xFF, (size_t)fit->vertex_count * sizeof(int32_t));
+    }
     for (int32_t t = 0; t < fit->k && status == HSBM_OK; t++) {
         sizes[t] = self.parts[t].graph.edge_count > 1 ? BYTES_A_PIN * self.parts[t].pin_count : 0;
     }

@@ -10,11 +10,10 @@
 #include "stages/check.h"
 #include "start/walks.h"
 
-#define TRACE2(f, ...) do { if (getenv("TR")) fprintf(stderr, f "\n", __VA_ARGS__); } while (0)
 typedef enum {
+    KNOWN_LABELS,
     SPECTRUM,         /* with the orders weighed by their size */
     LEARNED_SPECTRUM, /* or by their signal */
-    KNOWN_LABELS,
     COARSENING,
     START_COUNT
 } start_kind;
@@ -72,15 +71,16 @@ static hsbm_status run_stages(hsbmi_stage stage, start_kind kind, int32_t k,
         status = make_start(&stage, kind, &start);
     }
     if (status == HSBM_OK) {
-        status = hsbm_correct(context, stage.graph, selected, split, start, stage.options, &corrected);
+        status =
+            hsbm_correct(context, stage.graph, selected, split, start, stage.options, &corrected);
     }
     if (status == HSBM_OK) {
-        status = hsbm_merge(context, stage.graph, selected, split, corrected, stage.options, partition);
+        status =
+            hsbm_merge(context, stage.graph, selected, split, corrected, stage.options, partition);
     }
     if (status == HSBM_OK && paper) {
         (*partition)->converged = start->converged;
     }
-    TRACE2("stages %d: %.0f urn %d", kind, (*partition)->score, (*partition)->params->urn);
     hsbm_partition_free(corrected);
     hsbm_partition_free(start);
     hsbm_split_free(split);
@@ -93,39 +93,63 @@ static hsbm_status run_stages(hsbmi_stage stage, start_kind kind, int32_t k,
 static void keep_best(hsbm_partition **best, hsbm_partition *other)
 {
     bool blank = other && *best && !other->structure_found && !(*best)->structure_found;
-    bool better = other && (!*best || (blank ? other->rank > (*best)->rank : other->score >= (*best)->score));
+    bool better =
+        other && (!*best || (blank ? other->rank > (*best)->rank : other->score >= (*best)->score));
     hsbm_partition_free(better ? *best : other);
     *best = better ? other : *best;
 }
 
-static bool applies(const hsbmi_stage *stage, start_kind kind, int32_t k, const hsbm_params *params,
-                    const hsbm_partition *best)
+static bool applies(const hsbm_options *options, start_kind kind, int32_t k,
+                    const hsbm_params *params, const hsbm_partition *best)
 {
     bool dense = k <= HSBMI_MOST_DENSE_BLOCKS;
-    return kind == COARSENING ||
-           (dense && (kind == SPECTRUM || (kind == KNOWN_LABELS && stage->options->known) ||
-                      (kind == LEARNED_SPECTRUM && !(params && params->order_count > 0) && (best->score <= 0 || KNOB("LEARNED",0)))));
+    switch (kind) {
+    case KNOWN_LABELS:
+        return dense && options->known && options->effort > 1;
+    case LEARNED_SPECTRUM:
+        return dense && !(params && params->order_count > 0) && !best->structure_found;
+    default:
+        return dense || kind == COARSENING;
+    }
 }
 
-/* One round of the search. At the default effort it ends as soon as a fit is complete. */
+/* Where the paper's model doesn't hold, known labels that name every block are a better guide than
+ * the score. */
+static hsbm_status try_starts(const hsbmi_stage *stage, int32_t k, const hsbm_params *params,
+                              hsbm_partition **best, bool *done)
+{
+    const hsbm_options *options = stage->options;
+    hsbm_status status = HSBM_OK;
+    bool guided = false;
+    for (start_kind kind = 0; kind < START_COUNT && status == HSBM_OK && !*done; kind++) {
+        hsbm_partition *fit = NULL;
+        if (applies(options, kind, k, params, *best)) {
+            status = run_stages(*stage, kind, k, params, &fit);
+        }
+        *done = guided || (fit && (options->effort == 1 || k == 1 ||
+                                   (options->effort == 2 && hsbmi_fit_is_complete(fit))));
+        if (guided && !hsbmi_fit_is_complete(fit)) {
+            hsbm_partition_free(fit);
+            break;
+        }
+        guided = kind == KNOWN_LABELS && fit && fit->structure_found && options->known->k == k;
+        keep_best(best, fit);
+    }
+    return status;
+}
+
+/* One round of the search. It ends early if a fit leaves nothing to explain. */
 static hsbm_status search(const hsbmi_stage *stage, int32_t k, const hsbm_params *params,
                           hsbm_partition **best)
 {
     const hsbm_options *options = stage->options;
-    hsbm_status status = HSBM_OK;
     bool done = false;
-    for (start_kind kind = 0; kind < START_COUNT && k != HSBM_FIND_K && !options->start && !done; kind++) {
-        hsbm_partition *fit = NULL;
-        if (applies(stage, kind, k, params, *best)) {
-            status = run_stages(*stage, kind, k, params, &fit);
-        }
-        keep_best(best, fit);
-        done = status != HSBM_OK ||
-               (*best && (options->effort == 1 || (options->effort == 2 && hsbmi_fit_is_complete(*best))));
-    }
+    hsbm_status status =
+        k != HSBM_FIND_K && !options->start ? try_starts(stage, k, params, best, &done) : HSBM_OK;
     hsbm_partition *refined = NULL;
-    if (!done && (!*best || (options->learning && !params && KNOB("REF",1)))) {
-        status = hsbm_refine(stage->context, stage->graph, k, *best ? *best : options->start, options, &refined);
+    if (status == HSBM_OK && !done && (!*best || (options->learning && !params))) {
+        status = hsbm_refine(stage->context, stage->graph, k, *best ? *best : options->start,
+                             options, &refined);
     }
     keep_best(best, refined);
     return status;
@@ -160,12 +184,13 @@ static hsbm_status cluster(hsbmi_stage stage, int32_t k, const hsbm_params *para
         hsbm_options plain = *options;
         plain.recipe = HSBM_RECIPE_AUTO;
         plain.known = NULL;
-        hsbm_status status = search_rounds((hsbmi_stage){stage.context, stage.graph, .options = &plain},
-                                           k, NULL, partition);
+        hsbm_status status = search_rounds(
+            (hsbmi_stage){stage.context, stage.graph, .options = &plain}, k, NULL, partition);
         if (status != HSBM_OK || (!options->known && (!paper || (*partition)->k == 1))) {
             return status;
         }
-        k = options->known && options->known->k > (*partition)->k ? options->known->k : (*partition)->k;
+        k = options->known && options->known->k > (*partition)->k ? options->known->k
+                                                                  : (*partition)->k;
         hsbm_partition_free(*partition);
         *partition = NULL;
     }

@@ -3,8 +3,8 @@
 #include "core/context.h"
 #include "data/options.h"
 #include "data/partition.h"
-#include "start/start.h"
 #include "stages/check.h"
+#include "start/start.h"
 
 hsbm_status hsbm_coarsen(hsbm_context *context, const hsbm_hypergraph *graph, int32_t k,
                          const hsbm_options *options, hsbm_partition **partition)

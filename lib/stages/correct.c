@@ -28,7 +28,8 @@ hsbm_status hsbm_correct(hsbm_context *context, const hsbm_hypergraph *graph,
     hsbmi_problem problem;
     status = hsbmi_begin(&stage, &problem);
     if (status == HSBM_OK) {
-        status = paper ? hsbmi_paper_correct(&stage, start, &made) : hsbmi_correct(&problem, graph, selected->k, start, &made);
+        status = paper ? hsbmi_paper_correct(&stage, start, &made)
+                       : hsbmi_correct(&problem, graph, selected->k, start, &made);
     }
     return hsbmi_deliver(&stage, status, made, paper, partition);
 }

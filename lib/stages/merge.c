@@ -5,8 +5,8 @@
 #include "data/params.h"
 #include "data/partition.h"
 #include "paper/paper.h"
-#include "start/start.h"
 #include "stages/check.h"
+#include "start/start.h"
 
 hsbm_status hsbm_merge(hsbm_context *context, const hsbm_hypergraph *graph,
                        const hsbm_params *selected, const hsbm_split *split,
@@ -35,7 +35,8 @@ hsbm_status hsbm_merge(hsbm_context *context, const hsbm_hypergraph *graph,
     hsbmi_problem problem;
     status = hsbmi_begin(&stage, &problem);
     if (status == HSBM_OK) {
-        status = paper ? hsbmi_paper_merge(&stage, partial, &made) : hsbmi_complete(&problem, partial, &made);
+        status = paper ? hsbmi_paper_merge(&stage, partial, &made)
+                       : hsbmi_complete(&problem, partial, &made);
     }
     return hsbmi_deliver(&stage, status, made, true, partition);
 }

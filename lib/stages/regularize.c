@@ -3,8 +3,8 @@
 #include "core/context.h"
 #include "data/options.h"
 #include "paper/paper.h"
-#include "start/start.h"
 #include "stages/check.h"
+#include "start/start.h"
 
 hsbm_status hsbm_regularize(hsbm_context *context, const hsbm_hypergraph *graph,
                             const hsbm_params *selected, const hsbm_split *split,
@@ -21,7 +21,9 @@ hsbm_status hsbm_regularize(hsbm_context *context, const hsbm_hypergraph *graph,
     hsbmi_problem problem;
     status = hsbmi_begin(&stage, &problem);
     if (status == HSBM_OK) {
-        status = stage.options->recipe == HSBM_RECIPE_PAPER ? hsbmi_paper_regularize(&stage, matrix) : hsbmi_regularize(&problem, stage.options->regularization, matrix);
+        status = stage.options->recipe == HSBM_RECIPE_PAPER
+                     ? hsbmi_paper_regularize(&stage, matrix)
+                     : hsbmi_regularize(&problem, stage.options->regularization, matrix);
     }
     hsbmi_leave(context);
     return status;

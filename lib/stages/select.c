@@ -8,10 +8,10 @@
 #include "data/options.h"
 #include "data/params.h"
 #include "data/partition.h"
-#include "start/order_weights.h"
 #include "model/theory.h"
 #include "paper/paper.h"
 #include "stages/check.h"
+#include "start/order_weights.h"
 
 /* The paper leaves estimation to others. The recipe auto's fit, unlike a count on its labels, isn't
  * flattered by labels that were chosen to agree with the hyperedges. */

@@ -10,8 +10,8 @@
 #include "data/partition.h"
 #include "linalg/eigensolver.h"
 #include "paper/paper.h"
-#include "start/start.h"
 #include "stages/check.h"
+#include "start/start.h"
 
 enum {
     ROUGH_PRODUCT_LIMIT = 60,
@@ -73,10 +73,11 @@ hsbm_status hsbm_spectral(hsbm_context *context, const hsbm_hypergraph *graph,
     bool sweeping =
         matrix->bethe && stage.options->recipe == HSBM_RECIPE_AUTO && stage.options->tolerance == 0;
     hsbm_partition *made = NULL;
-    hsbmi_problem problem = {context, matrix->layout, .sweep_limit = stage.options->iteration_limit, .seed = stage.options->seed};
+    hsbmi_problem problem = {context, matrix->layout, .sweep_limit = stage.options->iteration_limit,
+                             .seed = stage.options->seed};
     hsbmi_enter(context);
     status = sweeping ? hsbmi_start_from_hessian(&problem, matrix, selected->k, &made)
-                     : solve_and_round(&stage, matrix, &made);
+                      : solve_and_round(&stage, matrix, &made);
     return hsbmi_deliver(&stage, status, made, false, partition);
 }
 

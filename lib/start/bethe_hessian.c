@@ -45,7 +45,7 @@ static void fill_normalised(hsbm_matrix *matrix, const double *weights)
 }
 
 hsbm_status hsbmi_regularize(const hsbmi_problem *problem, hsbm_regularization regularization,
- hsbm_matrix **matrix)
+                             hsbm_matrix **matrix)
 {
     const hsbmi_layout *layout = problem->layout;
     double *weights = hsbmi_alloc(problem->context, layout->group_count, sizeof *weights);
@@ -56,8 +56,9 @@ hsbm_status hsbmi_regularize(const hsbmi_problem *problem, hsbm_regularization r
         weights[g] = hsbm_params_weight(problem->selected, layout->groups[g].size);
     }
     bool bethe = regularization == HSBM_REGULARIZATION_BETHE;
-    hsbm_status status = hsbmi_matrix_on_layout(problem->context, layout, !bethe,
-                                    bethe ? HSBM_SPECTRUM_SMALLEST : HSBM_SPECTRUM_LARGEST, matrix);
+    hsbm_status status =
+        hsbmi_matrix_on_layout(problem->context, layout, !bethe,
+                               bethe ? HSBM_SPECTRUM_SMALLEST : HSBM_SPECTRUM_LARGEST, matrix);
     if (status == HSBM_OK) {
         (bethe ? fill_bethe : fill_normalised)(*matrix, weights);
     }

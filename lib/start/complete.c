@@ -3,10 +3,10 @@
 
 #include <hsbm/params.h>
 
+#include "core/accumulator.h"
 #include "core/batches.h"
 #include "core/context.h"
 #include "data/partition.h"
-#include "core/accumulator.h"
 #include "layout/incidence.h"
 #include "start/start.h"
 
@@ -50,7 +50,8 @@ static void reach_edge(spreader *self, hsbmi_edge_ref edge)
 {
     const hsbmi_group *group = &self->layout->groups[edge.group];
     const int32_t *pins = self->layout->pins + edge.first_pin;
-    float weight = self->layout->weights[hsbmi_edge_number(self->layout, edge)] * (float)hsbm_params_weight(self->selected, group->size);
+    float weight = self->layout->weights[hsbmi_edge_number(self->layout, edge)] *
+                   (float)hsbm_params_weight(self->selected, group->size);
     for (int32_t j = 0; j < group->size && weight > 0; j++) {
         if (self->labels[pins[j]] != HSBM_UNASSIGNED) {
             hsbmi_accumulate(&self->sums, self->labels[pins[j]], weight);
@@ -108,7 +109,8 @@ static hsbm_status spread(hsbm_context *context, spreader *self)
     return status;
 }
 
-hsbm_status hsbmi_complete(const hsbmi_problem *problem, const hsbm_partition *partial, hsbm_partition **whole)
+hsbm_status hsbmi_complete(const hsbmi_problem *problem, const hsbm_partition *partial,
+                           hsbm_partition **whole)
 {
     spreader self = {problem->layout, .selected = problem->selected};
     int32_t n = partial->vertex_count;
@@ -119,8 +121,9 @@ hsbm_status hsbmi_complete(const hsbmi_problem *problem, const hsbm_partition *p
     self.queue = hsbmi_take(&arena, n, sizeof *self.queue);
     self.queued = hsbmi_take_zeroed(&arena, n, sizeof *self.queued);
     hsbm_partition *made = NULL;
-    hsbm_status status = arena.failed ? hsbmi_fail_memory(problem->context)
-                          : hsbmi_partition_alloc(problem->context, n, partial->k, &made);
+    hsbm_status status = arena.failed
+                             ? hsbmi_fail_memory(problem->context)
+                             : hsbmi_partition_alloc(problem->context, n, partial->k, &made);
     if (status == HSBM_OK) {
         self.labels = made->labels;
         for (int32_t v = 0; v < n; v++) {

@@ -30,8 +30,8 @@ typedef struct {
 
 static search make_search(hsbmi_arena *arena, hsbmi_direction_request request, int32_t lanes)
 {
-    search made = {.iteration =
-                       hsbmi_nonbacktracking_make(arena, request.layout, lanes, true, request.seed)};
+    search made = {
+        .iteration = hsbmi_nonbacktracking_make(arena, request.layout, lanes, true, request.seed)};
     int64_t span = made.iteration.store.span;
     made.whitening = hsbmi_take(arena, span * span, sizeof(double));
     made.cross = hsbmi_take(arena, span * span, sizeof(double));
@@ -127,7 +127,7 @@ static hsbm_status run_search(search *self, hsbmi_direction_request request,
     *found = (hsbmi_directions){0};
     while (status == HSBM_OK) {
         status = hsbmi_nonbacktracking_sweep(iteration, "finding eigenvectors",
-                                       (double)iteration->sweeps / deadline);
+                                             (double)iteration->sweeps / deadline);
         if (status == HSBM_OK) {
             status = measure(self);
         }

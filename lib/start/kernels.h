@@ -4,8 +4,9 @@
 
 #include "fit/messages.h"
 
-/* The linearised rule: a member gets gain * its group's weight times the sum of the others' centred cavities.
- * A cavity beyond `limits` counts as zero. The tally is the sum of products of two members'. */
+/* The linearised rule: a member gets gain * its group's weight times the sum of the others' centred
+ * cavities. A cavity beyond `limits` counts as zero. The tally is the sum of products of two
+ * members'. */
 typedef struct {
     const hsbmi_messages *store;
     const float *weights; /* a span a group */

@@ -190,7 +190,8 @@ static hsbm_status add_upper_levels(hsbmi_clustering *self, double resolution, h
 
 /* Starts afresh, or if `inherited` gives room for them, from the clusters as they are. */
 static hsbm_status add_levels(hsbmi_clustering *self, const hsbmi_link_graph *base,
-                              double resolution, hsbmi_random *random, int32_t *inherited, hsbm_partition **seeds)
+                              double resolution, hsbmi_random *random, int32_t *inherited,
+                              hsbm_partition **seeds)
 {
     for (int32_t node = 0; node < self->vertex_count; node++) {
         if (inherited) {
@@ -201,8 +202,9 @@ static hsbm_status add_levels(hsbmi_clustering *self, const hsbmi_link_graph *ba
     double first = inherited ? resolution : CAUTION * resolution;
     hsbm_status status = add_level(self, base, first, random, inherited);
     if (status == HSBM_OK && seeds && !*seeds) {
- status = hsbm_partition_new(self->arena.context, self->graph.node_count + 1, self->labels, self->vertex_count, seeds);
- }
+        status = hsbm_partition_new(self->arena.context, self->graph.node_count + 1, self->labels,
+                                    self->vertex_count, seeds);
+    }
     if (status == HSBM_OK && !inherited) {
         status = add_upper_levels(self, first, random, NULL);
     }
@@ -212,7 +214,8 @@ static hsbm_status add_levels(hsbmi_clustering *self, const hsbmi_link_graph *ba
 /* Makes clusters until modularity gains no more, at a finer resolution if that leaves fewer than
  * `least`. Free the result on failure too. */
 static hsbm_status make_clusters(hsbm_context *context, const hsbmi_layout *layout, int32_t least,
-                                  uint64_t seed, hsbmi_clustering *clustering, hsbm_partition **seeds)
+                                 uint64_t seed, hsbmi_clustering *clustering,
+                                 hsbm_partition **seeds)
 {
     *clustering = (hsbmi_clustering){{.context = context}, .vertex_count = layout->vertex_count};
     hsbmi_arena arena = {.context = context};

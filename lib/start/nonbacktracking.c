@@ -25,11 +25,11 @@ static const double GROWTH = 2.5;
 /* A cavity this many deviations out is a hub's, and would drown the blocks. */
 static const double LIMIT_DEVIATIONS = 7;
 
-hsbmi_nonbacktracking hsbmi_nonbacktracking_make(hsbmi_arena *arena, const hsbmi_layout *layout, int32_t lanes,
-                                     bool shared, uint64_t seed)
+hsbmi_nonbacktracking hsbmi_nonbacktracking_make(hsbmi_arena *arena, const hsbmi_layout *layout,
+                                                 int32_t lanes, bool shared, uint64_t seed)
 {
     hsbmi_nonbacktracking made = {hsbmi_messages_make(arena, layout, lanes, 1), seed,
-                            .shared = shared};
+                                  .shared = shared};
     int64_t span = made.store.span;
     int32_t wanted = LEAST_SAMPLE + SAMPLE_A_LANE * (int32_t)span;
     wanted = wanted < layout->active_count ? wanted : layout->active_count;
@@ -52,7 +52,7 @@ hsbmi_nonbacktracking hsbmi_nonbacktracking_make(hsbmi_arena *arena, const hsbmi
 }
 
 void hsbmi_nonbacktracking_set_weight(hsbmi_nonbacktracking *iteration, int32_t group, int32_t lane,
-                                double weight)
+                                      double weight)
 {
     hsbmi_span_set(&iteration->store, iteration->weights + (int64_t)group * iteration->store.span,
                    lane, weight * hsbmi_group_trust(&iteration->store.layout->groups[group]));
@@ -106,7 +106,8 @@ static void begin_sweep(hsbmi_nonbacktracking *self)
         for (int64_t g = 0; g < layout->group_count; g++) {
             double size = layout->groups[g].size;
             double weight = self->weights[g * store->span + lane];
-            gain += (double)store->layout->groups[g].edge_count * size * (size - 1) * weight * weight;
+            gain +=
+                (double)store->layout->groups[g].edge_count * size * (size - 1) * weight * weight;
         }
         self->noise_gains[lane] = gain / fmax((double)store->layout->pin_count, 1e-30);
         if (store->fresh) {
@@ -202,7 +203,8 @@ static void temper_sample(const hsbmi_nonbacktracking *self)
     }
 }
 
-hsbm_status hsbmi_nonbacktracking_sweep(hsbmi_nonbacktracking *iteration, const char *stage, double fraction)
+hsbm_status hsbmi_nonbacktracking_sweep(hsbmi_nonbacktracking *iteration, const char *stage,
+                                        double fraction)
 {
     hsbmi_messages *store = &iteration->store;
     const hsbmi_layout *layout = store->layout;
@@ -210,7 +212,7 @@ hsbm_status hsbmi_nonbacktracking_sweep(hsbmi_nonbacktracking *iteration, const 
     copy_sample(iteration, iteration->before);
     memset(iteration->pair_products, 0, (size_t)layout->group_count * store->span * sizeof(double));
     hsbmi_linearised_job job = {store, iteration->weights, iteration->gains, iteration->centres,
-                             iteration->limits};
+                                iteration->limits};
     hsbm_status status = HSBM_OK;
     double sweeps = iteration->sweeps;
     for (int32_t b = 0; b < layout->batch_count && status == HSBM_OK; b++) {

@@ -24,14 +24,15 @@ typedef struct {
 } hsbmi_nonbacktracking;
 
 /* Takes its arrays from `arena`, which the caller checks. */
-hsbmi_nonbacktracking hsbmi_nonbacktracking_make(hsbmi_arena *arena, const hsbmi_layout *layout, int32_t lanes,
-                                     bool shared, uint64_t seed);
+hsbmi_nonbacktracking hsbmi_nonbacktracking_make(hsbmi_arena *arena, const hsbmi_layout *layout,
+                                                 int32_t lanes, bool shared, uint64_t seed);
 
 void hsbmi_nonbacktracking_set_weight(hsbmi_nonbacktracking *iteration, int32_t group, int32_t lane,
-                                double weight);
+                                      double weight);
 
 /* One sweep. It leaves `before` and `after` filled. */
-hsbm_status hsbmi_nonbacktracking_sweep(hsbmi_nonbacktracking *iteration, const char *stage, double fraction);
+hsbm_status hsbmi_nonbacktracking_sweep(hsbmi_nonbacktracking *iteration, const char *stage,
+                                        double fraction);
 
 /* Replaces the lanes by the combinations in the columns of `by`, which is span by span. */
 hsbm_status hsbmi_nonbacktracking_remix(hsbmi_nonbacktracking *iteration, const double *by);

@@ -3,8 +3,8 @@
 #include "start/kernels.h"
 
 /* Works on the vector at `lane` of each slot. Gives the products of pairs of members. */
-INLINE floats linearised_tile(const hsbmi_linearised_job *job, const tile *at, int32_t lane, floats gain,
-                           float *heard, int32_t width)
+INLINE floats linearised_tile(const hsbmi_linearised_job *job, const tile *at, int32_t lane,
+                              floats gain, float *heard, int32_t width)
 {
     floats sums[HSBMI_TILE_SLOTS / 2];
     floats centre = load(job->centres + lane);
@@ -36,7 +36,8 @@ INLINE floats linearised_tile(const hsbmi_linearised_job *job, const tile *at, i
     return products;
 }
 
-INLINE void linearised_run(const hsbmi_linearised_job *job, int64_t index, int32_t worker, int32_t width)
+INLINE void linearised_run(const hsbmi_linearised_job *job, int64_t index, int32_t worker,
+                           int32_t width)
 {
     const hsbmi_messages *messages = job->store;
     int64_t span = span_of(width);

@@ -9,8 +9,8 @@
 
 #include "core/context.h"
 #include "core/random.h"
-#include "start/nonbacktracking.h"
 #include "fit/initial_rates.h"
+#include "start/nonbacktracking.h"
 
 enum {
     SWEEP_LIMIT = 60,
@@ -95,15 +95,15 @@ static hsbm_status probe(hsbmi_nonbacktracking *iteration, double *weights, doub
     for (int32_t g = 0; g < layout->group_count; g++) {
         for (int32_t lane = 0; lane < iteration->store.width; lane++) {
             bool tried = tries(layout, lane, layout->groups[g].pool, iteration->seed);
-            hsbmi_nonbacktracking_set_weight(iteration, g, lane,
-                                       tried ? hsbmi_weight_by_size(layout->groups[g].size) : 0);
+            hsbmi_nonbacktracking_set_weight(
+                iteration, g, lane, tried ? hsbmi_weight_by_size(layout->groups[g].size) : 0);
         }
     }
     hsbm_status status = HSBM_OK;
     double seen = 0;
     for (int32_t settled = 0; settled <= SETTLING_SWEEPS && iteration->sweeps < SWEEP_LIMIT;) {
         status = hsbmi_nonbacktracking_sweep(iteration, "weighing the orders",
-                                       (double)iteration->sweeps / SWEEP_LIMIT);
+                                             (double)iteration->sweeps / SWEEP_LIMIT);
         int32_t lane = status == HSBM_OK ? best_lane(iteration, weights, &seen) : -1;
         if (status != HSBM_OK || lane < 0) {
             settled += status != HSBM_OK ? SWEEP_LIMIT : 0;
@@ -130,7 +130,8 @@ static hsbm_status find_weights(hsbmi_arena *arena, const hsbmi_layout *layout, 
     hsbm_status status = HSBM_OK;
     if (learn && layout->group_count > 0) {
         int32_t lanes = layout->pool_count <= FEW_POOLS ? 1 << layout->pool_count : 1 << FEW_POOLS;
-        hsbmi_nonbacktracking iteration = hsbmi_nonbacktracking_make(arena, layout, lanes, false, ~seed);
+        hsbmi_nonbacktracking iteration =
+            hsbmi_nonbacktracking_make(arena, layout, lanes, false, ~seed);
         status =
             arena->failed ? hsbmi_fail_memory(arena->context) : probe(&iteration, weights, &signal);
     }
@@ -157,7 +158,8 @@ hsbm_status hsbmi_weigh_orders(hsbm_context *context, const hsbmi_layout *layout
     }
     for (int32_t g = 0; g < layout->group_count && status == HSBM_OK; g++) {
         int32_t size = layout->groups[g].size;
- status = hsbm_params_set_order_by_degree(context, made, size, hsbmi_layout_mean_degree(layout, size), weights[g], 1);
+        status = hsbm_params_set_order_by_degree(
+            context, made, size, hsbmi_layout_mean_degree(layout, size), weights[g], 1);
     }
     hsbmi_arena_free(&arena);
     if (status != HSBM_OK) {

@@ -23,6 +23,10 @@ hsbm_status hsbmi_start_from_hessian(const hsbmi_problem *problem, const hsbm_ma
 hsbm_status hsbmi_start_from_spectrum(const hsbmi_problem *problem, bool learn, int32_t k,
                                       hsbm_partition **start);
 
+/* From 2 to HSBMI_MOST_DENSE_BLOCKS blocks that fall in size and in degree. */
+hsbm_status hsbmi_start_from_degrees(const hsbmi_problem *problem, int32_t k,
+                                     hsbm_partition **start);
+
 /* Louvain's clusters, merged down to k unless that is HSBM_FIND_K. `seeds`, unless NULL, gets the
  * small ones that its first moves made. Free both on failure too. */
 hsbm_status hsbmi_start_from_coarsening(const hsbmi_problem *problem, int32_t k,

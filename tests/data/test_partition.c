@@ -102,9 +102,9 @@ START_TEST(blocks_that_are_not_stored_share_the_remainder)
     hsbm_partition *partition = NULL;
     assert_ok(context, hsbm_partition_new(context, 4, (int32_t[]){3, 3}, 2, &partition));
     partition->stored = 2;
-    partition->blocks = hsbmi_duplicate(context, (int32_t[]){0, 3, 3, -1}, 4, sizeof(int32_t));
+    partition->blocks = hsbmi_duplicate(context, (int32_t[]){3, 0, 3, -1}, 4, sizeof(int32_t));
     partition->probabilities =
-        hsbmi_duplicate(context, (float[]){0.25F, 0.5F, 0.625F, 9}, 4, sizeof(float));
+        hsbmi_duplicate(context, (float[]){0.5F, 0.25F, 0.625F, 9}, 4, sizeof(float));
     assert_ok(context, hsbmi_partition_number_by_size(context, partition, 0));
     double values[8];
     assert_ok(context, hsbm_partition_copy_probabilities(context, partition, 0, 2, values, 8));

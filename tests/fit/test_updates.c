@@ -236,10 +236,10 @@ START_TEST(the_linear_rule_its_survey_and_its_remix_follow_their_formulas)
         rig *self = rig_new(&edges, BLOCK_COUNTS[run / VARIANT_COUNT], 0, 0);
         add_leanings(self, 1);
         hsbmi_linearised_job job = {.store = &self->store,
-                                 .weights = constant_spans(self, 0.5, self->layout->group_count),
-                                 .gains = constant_spans(self, 2 * GAIN, 1),
-                                 .centres = rig_spans(self, self->field, 0, 1),
-                                 .limits = constant_spans(self, LIMIT, 1)};
+                                    .weights = constant_spans(self, 0.5, self->layout->group_count),
+                                    .gains = constant_spans(self, 2 * GAIN, 1),
+                                    .centres = rig_spans(self, self->field, 0, 1),
+                                    .limits = constant_spans(self, LIMIT, 1)};
         rig_sweep(self, KERNEL_VARIANT(hsbmi_linearised_runs, variant), &job, 1);
         double *messages = linear_messages(self, 1);
         assert_messages(self, messages, 0.51);

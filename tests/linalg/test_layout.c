@@ -97,8 +97,7 @@ static void assert_holds(const hsbmi_layout *layout, const edge_list *list)
         }
     }
     for (int32_t v = 0; v < list->vertex_count; v++) {
-        wrong +=
-            fabs(layout->degrees[v] * layout->weight_unit - degrees[v]) > 1e-3 * degrees[v];
+        wrong += fabs(layout->degrees[v] * layout->weight_unit - degrees[v]) > 1e-3 * degrees[v];
     }
     ck_assert_int_eq(wrong, 0);
     ck_assert_int_eq(count, distinct);

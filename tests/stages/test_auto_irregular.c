@@ -80,8 +80,9 @@ START_TEST(a_heavy_hyperedge_decides_a_tied_vertex)
         trial_set_edges(&t, &list);
         ck_assert_double_gt(trial_cluster(&t, 2), 0.99);
         ck_assert_int_eq(t.labels[0], t.labels[partners[heavy]]);
-        /* Each unit of weight multiplies the odds by (1 + 0.8) / (1 - 0.8). */
-        ck_assert_double_eq_tol(t.confidences[0], 81.0 / 82, 0.01);
+        /* A pair with odds of 4 of having a home favours it by 1 + 2 * 4, and at three times the
+         * weight by 1 + 2 * 12. */
+        ck_assert_double_eq_tol(t.confidences[0], 25.0 / (25 + 9), 0.03);
         free(truth);
         trial_free(&t);
     }
@@ -392,9 +393,7 @@ START_TEST(uneven_weights_do_not_hide_the_blocks)
             list.weights[e] = floor(pow((fixture_uniform(&state) + 1) / 2, -1 / 1.5));
         }
         trial_set_edges(&t, &list);
-        /* A weight is evidence, so a heavy background hyperedge does mislead its own members.
-         * Random heavy-tailed weights make many of those, and one outlier makes at most one. */
-        double least = pareto ? 0.75 : 0.94;
+        double least = 0.94;
         ck_assert_double_gt(trial_cluster(&t, 3), least);
         ck_assert_int_eq(hsbm_partition_structure_found(t.found), 1);
         ck_assert_double_gt(trial_cluster(&t, HSBM_FIND_K), least);

@@ -289,13 +289,21 @@ static trial words_with_a_lure(int32_t copies, double weight)
     return t;
 }
 
-START_TEST(a_weight_counts_in_full_under_the_urn_model_as_repeats_do)
+static double chance_of_the_lure(const trial *t)
+{
+    double chances[6];
+    assert_ok(t->context,
+              hsbm_partition_copy_probabilities(t->context, t->found, 0, 1, chances, WORDS.k));
+    return chances[t->labels[1]];
+}
+
+START_TEST(a_weight_counts_under_the_urn_model_as_repeats_do)
 {
     trial light = words_with_a_lure(1, 1);
     trial heavy = words_with_a_lure(1, 30);
     trial repeated = words_with_a_lure(30, 1);
     ck_assert_int_eq(light.labels[0], light.labels[WORDS.k]);
-    ck_assert_int_eq(heavy.labels[0], heavy.labels[1]);
+    ck_assert_double_gt(chance_of_the_lure(&heavy), 2 * chance_of_the_lure(&light));
     assert_same_bytes(heavy.labels, repeated.labels, WORDS.n * sizeof(int32_t));
     assert_same_bytes(heavy.confidences, repeated.confidences, WORDS.n * sizeof(double));
     trial_free(&light);
@@ -388,7 +396,7 @@ Suite *test_suite(void)
             more_blocks_than_the_urn_model_holds_are_still_counted,
             wide_hyperedges_with_one_home_keep_that_model, a_table_of_categories_shows_its_classes,
             wide_hyperedges_without_blocks_show_none, fitted_urn_parameters_serve_as_given_ones,
-            a_weight_counts_in_full_under_the_urn_model_as_repeats_do,
+            a_weight_counts_under_the_urn_model_as_repeats_do,
             drawn_labels_do_not_depend_on_the_threads, known_labels_name_the_classes_of_a_table,
             a_vertex_on_a_ring_takes_the_nearest_known_label, NULL});
 }

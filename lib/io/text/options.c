@@ -117,7 +117,8 @@ hsbm_status hsbm_io_options_set_probabilities(hsbm_context *context, hsbm_io_opt
     return status;
 }
 
-hsbm_status hsbm_io_options_set_levels(hsbm_context *context, hsbm_io_options *options, int32_t levels)
+hsbm_status hsbm_io_options_set_levels(hsbm_context *context, hsbm_io_options *options,
+                                       int32_t levels)
 {
     hsbm_status status = check_choice(context, options, "levels", levels, 1);
     if (status == HSBM_OK) {
