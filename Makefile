@@ -35,7 +35,7 @@ ifeq ($(WITH_IO),1)
 TOOL := $(BUILD)/bin/hsbm
 IO_LIBS := -ljansson -lz
 else
-LEFT_OUT := lib/io/% tests/io/% tests/tool/% %_io.c
+LEFT_OUT := examples/search.c lib/io/% tests/io/% tests/tool/% %_io.c
 endif
 
 sources = $(filter-out $(LEFT_OUT),$(wildcard $1))
@@ -57,7 +57,7 @@ OTHER_LIBS := $(IO_LIBS) -lm -pthread
 .SECONDARY:
 .DELETE_ON_ERROR:
 .SECONDEXPANSION:
-all: $(STATIC) $(SHARED) $(TOOL)
+all: $(STATIC) $(SHARED) $(TOOL) $(call programs,examples/search.c)
 
 # Installs those of the Debian packages $1 that are missing.
 define apt_install

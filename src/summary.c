@@ -11,7 +11,7 @@ enum {
 static void say_verdict(const invocation *call, const result *found)
 {
     const hsbm_partition *partition = found->partition;
-    bool k_given = call->values[FLAG_K] != NULL;
+    bool k_given = found->k == integer_flag(call, FLAG_K, 1, INT32_MAX, HSBM_FIND_K);
     phrase blocks = counted(found->k, "block", "blocks");
     if (hsbm_partition_structure_found(partition)) {
         say("\nFound %s (k %s) by the %s method.\n", blocks.text, k_given ? "given" : "estimated",

@@ -56,6 +56,13 @@ tool=$prefix/bin/hsbm
 "$tool" compare truth.tsv found.tsv >comparison
 expect tool "$accurate" grep -m 1 accuracy comparison
 
+build "$root/examples/search.c" hsbm
+for k in '' 2; do
+  ./program edges.txt searched.tsv $k
+  "$tool" compare truth.tsv searched.tsv >comparison
+  expect "search $k" "$accurate" grep -m 1 accuracy comparison
+done
+
 # A sample is a program, or whole functions that need only <hsbm/hsbm.h>. Programs run here, where
 # edges.txt is a hyperedge list.
 mkdir samples

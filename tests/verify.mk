@@ -54,7 +54,7 @@ sanitize:
 # OpenBLAS is not instrumented, so its own threads would raise false alarms.
 thread-check:
 	OPENBLAS_NUM_THREADS=1 CK_TIMEOUT_MULTIPLIER=20 $(MAKE) BUILD=$(BUILD)/thread CC=clang \
-	    CFLAGS='-O2 -g -fsanitize=thread' check ONLY='test_guest test_parallel test_hypergraph test_auto_real'
+	    CFLAGS='-O2 -g -fsanitize=thread' check ONLY='test_guest test_parallel test_hypergraph test_auto_real test_refine'
 
 # The loader's path picks each of Debian's variants, and the system's choice stays as it is.
 blas-check: $(BUILD)/tests/host/test_guest
@@ -65,7 +65,7 @@ blas-check: $(BUILD)/tests/host/test_guest
 	done
 
 coverage:
-	rm -f $(BUILD)/coverage/obj/*/*.gcda $(BUILD)/coverage/obj/*/*/*.gcda
+	rm -f $(foreach depth,* */* */*/*,$(BUILD)/coverage/obj/$(depth)/*.gcda)
 	CK_TIMEOUT_MULTIPLIER=20 $(MAKE) BUILD=$(BUILD)/coverage CC=gcc CFLAGS='-O1 --coverage' check
 	gcovr --filter lib/ --gcov-ignore-parse-errors --fail-under-line 95 $(BUILD)/coverage/obj/lib
 

@@ -6,6 +6,14 @@
 
 #include "core/context.h"
 
+/* AddressSanitizer knows only the host's block, whose padding would hide an overrun of ours. */
+#if defined(__has_include) && __has_include(<sanitizer/asan_interface.h>)
+#include <sanitizer/asan_interface.h>
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size) ((void)(start), (void)(size))
+#define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)(start), (void)(size))
+#endif
+
 enum {
     LINE = 64,
     HUGE_PAGE = 2 << 20
@@ -14,6 +22,7 @@ enum {
 /* Stands in the cache line before each block. */
 typedef struct {
     void *base;
+    size_t bytes;
     hsbm_release_fn release;
     void *user;
     void *previous_in_arena;
@@ -47,6 +56,7 @@ void *hsbmi_alloc_with(const hsbmi_allocator *allocator, int64_t count, size_t s
     if (count < 0 || __builtin_mul_overflow(count, size, &bytes) || bytes > PTRDIFF_MAX / 2) {
         return NULL;
     }
+    size_t used = bytes;
     bytes += (size_t)3 * LINE;
     char *base =
         allocator->allocate ? allocator->allocate(allocator->user, bytes) : system_allocate(bytes);
@@ -54,7 +64,10 @@ void *hsbmi_alloc_with(const hsbmi_allocator *allocator, int64_t count, size_t s
         return NULL;
     }
     char *block = base + LINE + (-(uintptr_t)base & (LINE - 1));
-    *header_of(block) = (header){base, allocator->release, allocator->user, NULL, 1};
+    *header_of(block) = (header){base, bytes, allocator->release, allocator->user, NULL, 1};
+    ASAN_POISON_MEMORY_REGION(base, (size_t)(block - LINE - base));
+    ASAN_POISON_MEMORY_REGION(block - LINE + sizeof(header), LINE - sizeof(header));
+    ASAN_POISON_MEMORY_REGION(block + used, bytes - used - (size_t)(block - base));
     return block;
 }
 
@@ -65,7 +78,7 @@ void *hsbmi_alloc(hsbm_context *context, int64_t count, size_t size)
 
 static void *zeroed(void *block, int64_t count, size_t size)
 {
-    return block ? memset(block, 0, (size_t)count * size + LINE) : NULL;
+    return block ? memset(block, 0, (size_t)count * size) : NULL;
 }
 
 void *hsbmi_alloc_zeroed(hsbm_context *context, int64_t count, size_t size)
@@ -103,6 +116,7 @@ void hsbmi_free(void *block)
         return;
     }
     const header *head = header_of(block);
+    ASAN_UNPOISON_MEMORY_REGION(head->base, head->bytes);
     if (head->release) {
         head->release(head->user, head->base);
     } else {

@@ -14,9 +14,9 @@ typedef struct {
     void *user;
 } hsbmi_allocator;
 
-/* Room for `count` elements, aligned to 64 bytes, with 64 spare bytes after them so that vector
- * loads and look-ahead may overrun. Gives NULL on failure or overflow, never for a count of 0. A
- * block remembers its allocator, and has one reference. */
+/* Room for `count` elements, aligned to 64 bytes, on cache lines of their own. Gives NULL on
+ * failure or overflow, never for a count of 0. A block remembers its allocator, and has one
+ * reference. */
 void *hsbmi_alloc(hsbm_context *context, int64_t count, size_t size);
 void *hsbmi_alloc_zeroed(hsbm_context *context, int64_t count, size_t size);
 void *hsbmi_alloc_with(const hsbmi_allocator *allocator, int64_t count, size_t size);

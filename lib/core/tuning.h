@@ -1,63 +1,45 @@
-/* Every tuned constant of the recipe auto, with its reason. What is not here is a size of a task or
- * a buffer, a guard of the arithmetic, or a step of an iteration that doesn't move its end. */
+/* Every tuned constant of the recipe auto, with its reason. What is not here is the size of a task,
+ * a buffer or a sample, a guard of the arithmetic, or a step that doesn't move an iteration's end.
+ */
 #ifndef HSBMI_CORE_TUNING_H
 #define HSBMI_CORE_TUNING_H
 
-enum {
-    /* Sizes above the first with fewer hyperedges than the second can't be fitted apart. They share
-     * rates within a factor of 1.5, or of 4 until there are as many as the third. */
-    HSBMI_POOL_SMALL_SIZE = 8,
-    HSBMI_POOL_ENOUGH_EDGES = 200,
-    HSBMI_POOL_FEW_EDGES = 12,
-    /* Weights further than this from the typical one count as if they were this far. */
-    HSBMI_WEIGHT_OCTAVES = 4,
-    /* Past this size, a hyperedge's members would swamp the rest if each had the same say. */
-    HSBMI_WIDE_SIZE = 16,
-    /* Messages and spectra take k numbers a pin, and k cubed a step. */
-    HSBMI_MOST_DENSE_BLOCKS = 128,
-    /* The blocks that a sparse posterior keeps for each vertex. */
-    HSBMI_CANDIDATES = 4,
-    /* The default limits on sweeps, which only fits near the threshold reach. */
-    HSBMI_PROPAGATION_SWEEPS = 200,
-    HSBMI_GIBBS_SWEEPS = 60,
-    HSBMI_SPECTRUM_SWEEPS = 40,
-    /* Loops keep some beliefs moving for ever. It is enough that the score stands for so long. */
-    HSBMI_PATIENCE = 8,
-    /* A rough start would melt away in the sampler before the rates had risen to suit it. */
-    HSBMI_GREEDY_SWEEPS = 2,
-    /* A vertex that is sure of its label seldom moves, and is drawn once in so many sweeps. */
-    HSBMI_RESTING_SWEEPS = 4,
-    /* Blocks that are about to be split need only be roughly right. */
-    HSBMI_ROUGH_SWEEPS = 4,
-    /* The rounds of splits in one refinement. Each can multiply the blocks many times over. */
-    HSBMI_SPLIT_ROUNDS = 4
-};
+/* The search */
 
-/* Beliefs, or a likelihood, with this little way to go change hardly any label. */
-#define HSBMI_TOLERANCE 0.004
+/* The rounds of splits in one refinement. Each can multiply the blocks many times over. */
+#define HSBMI_SPLIT_ROUNDS 4
 
-/* A start's label is taken to be right this often, and otherwise to be a draw from the prior. */
-#define HSBMI_START_TRUST 0.7
+/* Splits that multiply the blocks by less have reached their own scale, and end the search. */
+#define HSBMI_SPLIT_GROWTH 1.2
 
-/* Rough labels understate every weight, and below a signal of 1 propagation forgets its start. */
-#define HSBMI_START_SIGNAL 2.0
+/* Blocks that are about to be split need only be roughly right. */
+#define HSBMI_ROUGH_SWEEPS 4
 
-/* A wide hyperedge with this share of all pins shifts the volumes, so its messages are damped. */
-#define HSBMI_SWAYING_SHARE 0.005
+/* A level must account for this share of what the blocks explain. With many hyperedges, far less is
+ * significant, but comes of a few misplaced vertices or repeated teams. */
+#define HSBMI_LEVEL_SHARE 0.02
 
-/* Degrees this many standard errors from Poisson's law rule out the paper's model. A false alarm
- * costs only time. */
+/* Degrees this many standard errors from Poisson's law rule out equal blocks under the paper's
+ * model. A false alarm costs only time. */
 #define HSBMI_POISSON_ERRORS 4.0
 
 /* Unequal blocks spread the degrees too, but seldom by a squared coefficient of variation above
- * this. It decides only whether the paper's model is tried, and first. */
+ * this. It decides whether the paper's model is tried. */
 #define HSBMI_LIGHT_TAIL 0.25
-
-/* Splits that add fewer blocks than this have reached the blocks' own scale, and end the search. */
-#define HSBMI_SPLIT_GROWTH 1.2
 
 /* Beyond chance, the fitted shares of equal blocks differ by this much when a fit ends. */
 #define HSBMI_SHARE_SLACK 0.03
+
+/* The layout */
+
+/* Sizes above the first with fewer hyperedges than the second can't be fitted apart. They share
+ * rates within a factor of 1.5, or of 4 until there are as many as the third. */
+#define HSBMI_POOL_SMALL_SIZE 8
+#define HSBMI_POOL_ENOUGH_EDGES 200
+#define HSBMI_POOL_FEW_EDGES 12
+
+/* Weights further than this from the typical one count as if they were this far. */
+#define HSBMI_WEIGHT_OCTAVES 4
 
 /* Only a vertex in this share of the hyperedges, with this many times the mean degree, can skew a
  * block, and has neighbours enough to show that it favours none by more than the ratio. */
@@ -65,8 +47,92 @@ enum {
 #define HSBMI_HUB_DEGREES 16.0
 #define HSBMI_WANDERER_RATIO 1.1
 
-/* A level must account for this share of what the blocks explain. With many hyperedges, far less is
- * significant, but comes of a few misplaced vertices or repeated teams. */
-#define HSBMI_LEVEL_SHARE 0.02
+/* Fitting */
+
+/* Beliefs, or a likelihood, with this little way to go change hardly any label. */
+#define HSBMI_TOLERANCE 0.004
+
+/* Loops and draws keep some beliefs moving for ever. It is enough that the score stands so long. */
+#define HSBMI_PATIENCE 8
+
+/* The default limits on sweeps, which only fits near the threshold reach. */
+#define HSBMI_PROPAGATION_SWEEPS 200
+#define HSBMI_GIBBS_SWEEPS 60
+#define HSBMI_SPECTRUM_SWEEPS 40
+#define HSBMI_WEIGHING_SWEEPS 60
+
+/* Messages and spectra take k numbers a pin, and k cubed a step. */
+#define HSBMI_MOST_DENSE_BLOCKS 128
+
+/* The blocks that a sparse posterior keeps for each vertex. Twice as many change no accuracy. */
+#define HSBMI_CANDIDATES 4
+
+/* A start's label is taken to be right this often, and otherwise to be a draw from the prior. */
+#define HSBMI_START_TRUST 0.7
+
+/* Rough labels understate every weight, and below a signal of 1 propagation forgets its start. */
+#define HSBMI_START_SIGNAL 2.0
+
+/* A rough start would melt away in the sampler before the rates had risen to suit it. */
+#define HSBMI_GREEDY_SWEEPS 2
+
+/* A vertex that is sure of its label seldom moves, and is drawn once in so many sweeps. */
+#define HSBMI_RESTING_SWEEPS 4
+
+/* Past this size, a hyperedge's members would swamp the rest if each had the same say. With this
+ * share of all pins it also shifts the volumes, so its messages are damped. */
+#define HSBMI_WIDE_SIZE 16
+#define HSBMI_SWAYING_SHARE 0.005
+
+/* Weights that part the hyperedges with a home from the rest would drive their power for ever. */
+#define HSBMI_MOST_WEIGHT_POWER 3.0
+
+/* The spectral start */
+
+/* The Hessian has a pole at weight 1. */
+#define HSBMI_MOST_HESSIAN_WEIGHT 0.9
+
+/* Directions are counted with so many vectors, and three times more while all of them persist. */
+#define HSBMI_FIRST_LANES 8
+#define HSBMI_MOST_LANES 72
+
+/* A direction's persistence is its correlation with itself a sweep earlier: about the share of it
+ * that is signal. Propagation finishes what has passed the first mark, and the second counts it. A
+ * single vector must pass the third before it measures the orders. */
+#define HSBMI_USABLE_PERSISTENCE 0.45
+#define HSBMI_PERSISTENCE 0.7
+#define HSBMI_LANE_PERSISTENCE 0.8
+
+/* Directions that came out within so many sweeps are strong, and any others are close behind. */
+#define HSBMI_QUICK_SWEEPS 8
+
+/* Messages grow by this factor in each of the first sweeps. Fresh ones then outweigh stale ones,
+ * and a strong signal comes out sooner. */
+#define HSBMI_MESSAGE_GROWTH 2.5
+
+/* A cavity this many deviations out is a hub's, and would drown the blocks. */
+#define HSBMI_HUB_DEVIATIONS 7.0
+
+/* Coarsening */
+
+/* Pairs guide the moves better than a hyperedge's own node does, and a second pass mends the first.
+ * Pairs are used up to this size, and both while the links are cheap. */
+#define HSBMI_CLIQUE_SIZE 4
+#define HSBMI_CHEAP_LINKS (1 << 18)
+
+/* Later visits to a node gain little that the next level and the fit don't. */
+#define HSBMI_LOUVAIN_VISITS 3
+
+/* Mergers are final, so those that barely gain wait until all others are made. Otherwise hubs glue
+ * a few huge clusters together early on. This is the factor on the resolution until then. */
+#define HSBMI_LOUVAIN_CAUTION 1.15
+
+/* Known labels */
+
+/* Longer walks have forgotten where they began. */
+#define HSBMI_WALK_STEPS 30
+
+/* Against a fit's probability, a label that all walks agree on counts this much. */
+#define HSBMI_WALK_WEIGHT 20.0F
 
 #endif

@@ -53,10 +53,9 @@ void hsbmi_store_chances(hsbm_partition *partition, int64_t vertex, int32_t labe
     }
     partition->labels[vertex] = chances[0].block;
     float *row = partition->probabilities + vertex * stored;
-    float scale = 1 / fmaxf(total, 1);
-    /* Where no block is left over to have the remainder, all share it. */
-    bool whole = !partition->blocks || kept == partition->k;
-    float each = whole ? fmaxf(1 - total, 0) / (float)partition->k : 0;
+    /* The blocks that are not listed share the remainder, if there are any. */
+    float scale = kept == partition->k || total > 1 ? 1 / total : 1;
+    float each = kept < partition->k ? fmaxf(1 - total, 0) / (float)(partition->k - kept) : 0;
     for (int32_t place = 0; place < stored; place++) {
         row[place] = partition->blocks ? 0 : each;
         if (partition->blocks) {
@@ -65,7 +64,7 @@ void hsbmi_store_chances(hsbm_partition *partition, int64_t vertex, int32_t labe
         }
     }
     for (int32_t i = 0; i < kept; i++) {
-        row[partition->blocks ? i : chances[i].block] = scale * chances[i].chance + each;
+        row[partition->blocks ? i : chances[i].block] = scale * chances[i].chance;
     }
 }
 

@@ -11,7 +11,6 @@
 
 enum {
     SWEEPS_A_REFRESH = 2,
-    SWEEPS_A_CHECK = 8,
     /* The vertices of a batch are drawn at once, each as if the others had stayed. */
     LEAST_BATCHES = 128,
     LONGEST_BATCH = 1 << 12
@@ -197,7 +196,7 @@ static hsbm_status converge(sampler *self, bool *converged)
         if (status == HSBM_OK && self->job.sweep % SWEEPS_A_REFRESH == 0) {
             status = refresh(self);
         }
-        if (self->job.sweep % SWEEPS_A_CHECK == 0) {
+        if (self->job.sweep % HSBMI_PATIENCE == 0) {
             double joint = self->tallier.likelihood;
             for (int32_t t = 0; t < self->model->k; t++) {
                 joint += self->counts[t] * log(self->model->shares[t]);

@@ -1,7 +1,8 @@
 #include "fit/learn.h"
 
+#include "core/tuning.h"
+
 static const double LEAST_PURITY = 0.01;
-static const double MOST_POWER = 3;
 
 /* The beliefs move with the rates, so a whole Newton step would overshoot. */
 static const double NEWTON_SHARE = 0.8;
@@ -129,8 +130,8 @@ static double power_step(const hsbmi_model *model, const hsbmi_group_tally *tall
             curvature += lift * lift * fmax(tallies[g].curvature, 0);
         }
     }
-    double next = model->weight_power + clamp(slope / curvature, -0.5, 0.5);
-    double step = clamp(next, 0, MOST_POWER) - model->weight_power;
+    double next = model->weight_power + clamp(slope / curvature, -1, 1);
+    double step = clamp(next, 0, HSBMI_MOST_WEIGHT_POWER) - model->weight_power;
     *gain += step * slope / 2;
     return step;
 }

@@ -40,12 +40,13 @@ static hsbm_status number_components(hsbm_context *context, const hsbmi_layout *
                                      int32_t *parents, hsbmi_components *found)
 {
     int32_t n = layout->vertex_count;
-    int32_t largest = 0;
+    int32_t giant = 0;
     int32_t linked = 0;
     for (int32_t v = 0; v < n; v++) {
-        largest = -parents[v] > largest ? -parents[v] : largest;
+        giant = parents[v] < parents[giant] ? v : giant;
         linked += parents[v] != -1;
     }
+    int32_t largest = -parents[giant];
     if (largest >= linked) {
         return HSBM_OK;
     }
@@ -55,7 +56,8 @@ static hsbm_status number_components(hsbm_context *context, const hsbmi_layout *
         hsbmi_free(links);
         return hsbmi_fail_memory(context);
     }
-    bool by_chance = is_chance_dust(layout, parents, links);
+    /* A tree, however large, is not what chance leaves dust beside. */
+    bool by_chance = is_chance_dust(layout, parents, links) && links[giant] >= largest;
     for (int32_t v = 0; v < n; v++) {
         int64_t size = -parents[v];
         bool dust = by_chance && size > 1 && links[v] == size - 1 && size * size <= largest;

@@ -8,7 +8,7 @@
 
 enum {
     /* A pin has one link, or more while they are this few in all. */
-    CHEAP_LINKS = 1 << 14,
+    SPARE_LINKS = 1 << 14,
     /* A sample of the hyperedges will do that gives the smallest block this many pins. */
     AMPLE_PINS = 1 << 12
 };
@@ -39,7 +39,7 @@ static void add_group(hsbmi_block_graph *graph, const hsbmi_model *model, int32_
     const hsbmi_layout *layout = model->layout;
     const hsbmi_group *group = &layout->groups[g];
     int64_t others = group->size - 1;
-    int64_t rounds = CHEAP_LINKS * step / layout->pin_count + 1;
+    int64_t rounds = SPARE_LINKS * step / layout->pin_count + 1;
     rounds = rounds < others ? rounds : others;
     step = group->edge_count * group->size > AMPLE_PINS ? step : 1;
     int64_t taken = hsbmi_task_count(group->edge_count, step);

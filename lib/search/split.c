@@ -191,6 +191,7 @@ hsbm_status hsbmi_split_blocks(const hsbmi_problem *problem, const hsbm_partitio
     self.counts = hsbmi_take_zeroed(&arena, fit->k, sizeof *self.counts);
     self.scores = hsbmi_take_zeroed(&arena, fit->k, sizeof *self.scores);
     int64_t *sizes = hsbmi_take(&arena, fit->k, sizeof *sizes);
+    /* Its k is set once the splits are counted. */
     hsbm_status status = arena.failed ? hsbmi_fail_memory(context)
                                       : hsbmi_partition_alloc_posterior(context, fit->vertex_count,
                                                                         2, 1, &self.finer);

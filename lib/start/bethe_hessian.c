@@ -4,12 +4,10 @@
 #include <hsbm/params.h>
 
 #include "core/context.h"
+#include "core/tuning.h"
 #include "fit/initial_rates.h"
 #include "linalg/matrix.h"
 #include "start/start.h"
-
-/* The Hessian has a pole at weight 1. */
-static const double MOST_WEIGHT = 0.9;
 
 /* With the weights scaled to a signal of 1, noise has no negative eigenvalue but the trivial one.
  */
@@ -19,7 +17,7 @@ static void fill_bethe(hsbm_matrix *matrix, const double *weights)
     double scale = hsbmi_scale_to_signal(layout, weights, 1);
     for (int32_t g = 0; g < layout->group_count; g++) {
         double others = layout->groups[g].size - 1;
-        double weight = fmin(scale * weights[g], MOST_WEIGHT);
+        double weight = fmin(scale * weights[g], HSBMI_MOST_HESSIAN_WEIGHT);
         double pair = weight / ((1 - weight) * (1 + others * weight));
         matrix->terms[g] =
             (hsbmi_term){(float)-pair, (float)(others * weight * pair), (float)weight};

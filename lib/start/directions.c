@@ -4,19 +4,12 @@
 #include <string.h>
 
 #include "core/context.h"
+#include "core/tuning.h"
 #include "start/nonbacktracking.h"
 
 enum {
-    FIRST_LANES = 8,
-    MOST_LANES = 72,
-    LEAST_SWEEPS = 2,
-    QUICK_SWEEPS = 8
+    LEAST_SWEEPS = 2
 };
-
-/* A direction's persistence is its correlation with itself a sweep earlier: about the share of it
- * that is signal. Belief propagation finishes what has passed the first mark. */
-static const double USABLE = 0.45;
-static const double PERSISTENT = 0.7;
 
 /* A direction this much weaker than the strongest, in squares, is about to drown in rounding. */
 static const double FADING = 1.0 / 4000;
@@ -133,13 +126,13 @@ static hsbm_status run_search(search *self, hsbmi_direction_request request,
         }
         int32_t sweeps = iteration->sweeps;
         /* One that has persisted still counts while it grows back after the lanes were evened. */
-        if (count_above(self, PERSISTENT) > found->count) {
+        if (count_above(self, HSBMI_PERSISTENCE) > found->count) {
             /* A direction that takes much longer than the last one did is too weak to matter. */
-            found->count = count_above(self, PERSISTENT);
-            deadline =
-                request.wanted || sweeps > QUICK_SWEEPS ? 2 * sweeps + 4 : sweeps + sweeps / 2 + 1;
+            found->count = count_above(self, HSBMI_PERSISTENCE);
+            deadline = request.wanted || sweeps > HSBMI_QUICK_SWEEPS ? 2 * sweeps + 4
+                                                                     : sweeps + sweeps / 2 + 1;
         }
-        bool enough = request.wanted ? count_above(self, USABLE) >= request.wanted
+        bool enough = request.wanted ? count_above(self, HSBMI_USABLE_PERSISTENCE) >= request.wanted
                                      : found->count >= width - 1;
         found->converged =
             (enough && sweeps >= LEAST_SWEEPS) || (!request.wanted && sweeps >= deadline);
@@ -157,14 +150,14 @@ static hsbm_status run_search(search *self, hsbmi_direction_request request,
 hsbm_status hsbmi_find_directions(hsbmi_arena *arena, hsbmi_direction_request request,
                                   hsbmi_directions *found)
 {
-    for (int32_t lanes = request.wanted ? request.wanted + 1 : FIRST_LANES;; lanes *= 3) {
+    for (int32_t lanes = request.wanted ? request.wanted + 1 : HSBMI_FIRST_LANES;; lanes *= 3) {
         search made = make_search(arena, request, lanes);
         hsbm_status status =
             arena->failed ? hsbmi_fail_memory(arena->context) : run_search(&made, request, found);
         if (status != HSBM_OK || request.wanted || found->count < lanes - 1) {
             return status;
         }
-        if (lanes >= MOST_LANES) {
+        if (lanes >= HSBMI_MOST_LANES) {
             found->converged = false;
             return status;
         }

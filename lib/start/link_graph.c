@@ -1,21 +1,19 @@
 #include "start/link_graph.h"
 
-enum {
-    ALWAYS_CLIQUE = 4,
-    SPARE_LINKS = 1 << 18
-};
+#include "core/tuning.h"
 
 /* Pairs guide the moves better than a shared node does, so they are used as far as is cheap. */
 static int32_t largest_clique(const hsbmi_layout *layout)
 {
-    int32_t largest = ALWAYS_CLIQUE;
+    int32_t largest = HSBMI_CLIQUE_SIZE;
     double extra = 0;
     for (const hsbmi_group *group = layout->groups; group < layout->groups + layout->group_count;
          group++) {
-        extra += group->size > ALWAYS_CLIQUE
+        extra += group->size > HSBMI_CLIQUE_SIZE
                      ? (double)group->edge_count * group->size * (group->size - 3)
                      : 0;
-        largest = group->size > ALWAYS_CLIQUE && extra <= SPARE_LINKS ? group->size : largest;
+        largest =
+            group->size > HSBMI_CLIQUE_SIZE && extra <= HSBMI_CHEAP_LINKS ? group->size : largest;
     }
     return largest;
 }

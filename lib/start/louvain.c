@@ -7,19 +7,14 @@
 #include "core/batches.h"
 #include "core/context.h"
 #include "core/random.h"
+#include "core/tuning.h"
 #include "start/clustering.h"
 #include "start/start.h"
 
 enum {
-    MOST_VISITS_A_NODE = 3,
     MOST_REFINEMENTS = 12,
-    FEW_LINKS = 1 << 18,
     SHUFFLE_SPAN = 1 << 12
 };
-
-/* Mergers are final, so those that barely gain wait until all others are made. Otherwise hubs glue
- * a few huge clusters together early on. This is the factor on the resolution until then. */
-static const double CAUTION = 1.15;
 
 typedef struct {
     const hsbmi_link_graph *graph;
@@ -97,7 +92,7 @@ static hsbm_status move_nodes(hsbm_context *context, mover *self, hsbmi_random *
         shift_flow(&self->totals[self->clusters[node]], graph->flows[node], 1);
     }
     hsbm_status status = HSBM_OK;
-    int64_t limit = (int64_t)MOST_VISITS_A_NODE * n + 10000;
+    int64_t limit = (int64_t)HSBMI_LOUVAIN_VISITS * n + 10000;
     int32_t head = 0;
     int32_t tail = n;
     self->queue[n] = 0;
@@ -199,7 +194,7 @@ static hsbm_status add_levels(hsbmi_clustering *self, const hsbmi_link_graph *ba
         }
         self->labels[node] = node;
     }
-    double first = inherited ? resolution : CAUTION * resolution;
+    double first = inherited ? resolution : HSBMI_LOUVAIN_CAUTION * resolution;
     hsbm_status status = add_level(self, base, first, random, inherited);
     if (status == HSBM_OK && seeds && !*seeds) {
         status = hsbm_partition_new(self->arena.context, self->graph.node_count + 1, self->labels,
@@ -223,7 +218,7 @@ static hsbm_status make_clusters(hsbm_context *context, const hsbmi_layout *layo
     clustering->labels = hsbmi_alloc(context, layout->vertex_count, sizeof(int32_t));
     /* A second pass is worth its time on a small graph, unless that has hyperedges as nodes. */
     bool polished = !arena.failed && base.node_count == layout->vertex_count &&
-                    base.offsets[base.node_count] <= FEW_LINKS;
+                    base.offsets[base.node_count] <= HSBMI_CHEAP_LINKS;
     int32_t *inherited = hsbmi_take(&arena, polished ? base.node_count : 0, sizeof *inherited);
     hsbm_status status = arena.failed || !clustering->labels ? hsbmi_fail_memory(context) : HSBM_OK;
     hsbmi_random random = hsbmi_random_start(seed, HSBMI_STREAM_COARSEN, 0);

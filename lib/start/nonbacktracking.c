@@ -5,6 +5,7 @@
 
 #include "core/context.h"
 #include "core/random.h"
+#include "core/tuning.h"
 #include "start/kernels.h"
 
 enum {
@@ -17,13 +18,6 @@ enum {
 
 /* Messages are kept at about this size, which leaves 16 bits room both ways. */
 static const double MESSAGE_SIZE = 1024;
-
-/* Over the first sweeps they grow to that size, by this factor a sweep. Fresh messages then
- * outweigh stale ones, and a strong signal comes out sooner. */
-static const double GROWTH = 2.5;
-
-/* A cavity this many deviations out is a hub's, and would drown the blocks. */
-static const double LIMIT_DEVIATIONS = 7;
 
 hsbmi_nonbacktracking hsbmi_nonbacktracking_make(hsbmi_arena *arena, const hsbmi_layout *layout,
                                                  int32_t lanes, bool shared, uint64_t seed)
@@ -62,7 +56,7 @@ void hsbmi_nonbacktracking_set_weight(hsbmi_nonbacktracking *iteration, int32_t 
 static double message_size(const hsbmi_nonbacktracking *self, double sweeps)
 {
     double ramp = fmin(floor(log10(self->store.layout->active_count + 1.0) - 0.5), MOST_RAMP);
-    return MESSAGE_SIZE * pow(GROWTH, fmin(sweeps - ramp, 0));
+    return MESSAGE_SIZE * pow(HSBMI_MESSAGE_GROWTH, fmin(sweeps - ramp, 0));
 }
 
 static float typical_sum(const hsbmi_nonbacktracking *self, double sweeps)
@@ -123,7 +117,7 @@ static void calibrate(hsbmi_nonbacktracking *self, double size)
     const hsbmi_messages *store = &self->store;
     int32_t width = store->width;
     for (int32_t lane = 0; lane < store->span; lane++) {
-        self->limits[lane] = (float)(LIMIT_DEVIATIONS * sqrt(self->variances[lane % width]));
+        self->limits[lane] = (float)(HSBMI_HUB_DEVIATIONS * sqrt(self->variances[lane % width]));
     }
     memset(self->moments, 0, 3 * (size_t)store->span * sizeof *self->moments);
     /* An error in the centre reaches each member from all the others, so wide hyperedges need more.

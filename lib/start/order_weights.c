@@ -9,16 +9,15 @@
 
 #include "core/context.h"
 #include "core/random.h"
+#include "core/tuning.h"
 #include "fit/initial_rates.h"
 #include "start/nonbacktracking.h"
 
 enum {
-    SWEEP_LIMIT = 60,
     FEW_POOLS = 4,
     SETTLING_SWEEPS = 2
 };
 
-static const double PERSISTENT = 0.8;
 static const double MOST_WEIGHT = 0.95;
 
 /* With few pools the lanes try every subset. With many they try all, each alone, and random halves.
@@ -76,7 +75,7 @@ static int32_t best_lane(const hsbmi_nonbacktracking *iteration, double *weights
     int32_t best = -1;
     *signal = 0;
     for (int32_t lane = 0; lane < iteration->store.width; lane++) {
-        if (persistence(iteration, lane) > PERSISTENT) {
+        if (persistence(iteration, lane) > HSBMI_LANE_PERSISTENCE) {
             measure(iteration, lane, weights);
             double scale = hsbmi_scale_to_signal(iteration->store.layout, weights, 1);
             if (scale > 0 && 1 / (scale * scale) > *signal) {
@@ -101,12 +100,13 @@ static hsbm_status probe(hsbmi_nonbacktracking *iteration, double *weights, doub
     }
     hsbm_status status = HSBM_OK;
     double seen = 0;
-    for (int32_t settled = 0; settled <= SETTLING_SWEEPS && iteration->sweeps < SWEEP_LIMIT;) {
+    for (int32_t settled = 0;
+         settled <= SETTLING_SWEEPS && iteration->sweeps < HSBMI_WEIGHING_SWEEPS;) {
         status = hsbmi_nonbacktracking_sweep(iteration, "weighing the orders",
-                                             (double)iteration->sweeps / SWEEP_LIMIT);
+                                             (double)iteration->sweeps / HSBMI_WEIGHING_SWEEPS);
         int32_t lane = status == HSBM_OK ? best_lane(iteration, weights, &seen) : -1;
         if (status != HSBM_OK || lane < 0) {
-            settled += status != HSBM_OK ? SWEEP_LIMIT : 0;
+            settled += status != HSBM_OK ? HSBMI_WEIGHING_SWEEPS : 0;
             continue;
         }
         /* All lanes go on with these weights, which sharpens them. */

@@ -4,15 +4,9 @@
 #include <string.h>
 
 #include "core/context.h"
+#include "core/tuning.h"
 #include "data/partition.h"
 #include "linalg/matrix.h"
-
-enum {
-    STEPS = 30
-};
-
-/* Against a fit's probability, a label that all walks agree on counts this much. */
-static const float WALK_WEIGHT = 20;
 
 /* Where the walks from the known labels have got to. */
 typedef struct {
@@ -41,14 +35,14 @@ static hsbm_status take_steps(hsbmi_multiplier *multiplier, const hsbm_partition
                               walks *self, float *next)
 {
     hsbm_status status = HSBM_OK;
-    for (int32_t step = 0; step < STEPS && status == HSBM_OK; step++) {
+    for (int32_t step = 0; step < HSBMI_WALK_STEPS && status == HSBM_OK; step++) {
         for (int32_t v = 0; v < known->vertex_count; v++) {
             if (known->labels[v] != HSBM_UNASSIGNED) {
                 memset(self->met + v * self->stride, 0, (size_t)self->stride * sizeof *self->met);
                 self->met[v * self->stride + known->labels[v]] = 1;
             }
         }
-        multiplier->fraction = (double)step / STEPS;
+        multiplier->fraction = (double)step / HSBMI_WALK_STEPS;
         status = hsbmi_multiply(multiplier, false, self->met, next);
         float *held = self->met;
         self->met = next;
@@ -150,7 +144,7 @@ hsbm_status hsbmi_pool_with_walks(const hsbmi_problem *problem, hsbm_partition *
         float *row = fit->probabilities + (int64_t)v * fit->k;
         float total = 0;
         for (int32_t t = 0; t < fit->k; t++) {
-            row[t] += WALK_WEIGHT * met[t] * met[t];
+            row[t] += HSBMI_WALK_WEIGHT * met[t] * met[t];
             total += row[t];
         }
         int32_t best = 0;

@@ -154,6 +154,7 @@ START_TEST(names_and_options_survive_every_fault)
     PROBE(hsbm_io_options_set_columns(CONTEXT, NEED(options), "a", "b"));
     PROBE(hsbm_io_options_set_transposed(CONTEXT, NEED(options), WRONG(1, 2)));
     PROBE(hsbm_io_options_set_probabilities(CONTEXT, NEED(options), WRONG(1, 2)));
+    PROBE(hsbm_io_options_set_levels(CONTEXT, NEED(options), WRONG(1, 2)));
     hsbm_io_options_free(options);
     hsbm_hypergraph_free(graph);
     hsbm_names_free(names);

@@ -128,6 +128,18 @@ START_TEST(estimates_and_posteriors_survive_every_fault)
                      NEED(out.reals)));
     PROBE(hsbm_estimate_params(CONTEXT, MATCH(p.graph, other.graph), MATCH(p.truth, other.truth),
                                NEW(params)));
+    PROBE(hsbm_score(CONTEXT, NEED(p.graph), NEED(p.corrected), NULL, NEED(out.reals)));
+    PROBE(
+        hsbm_refine(CONTEXT, NEED(p.graph), 2, WRONG(p.truth, other.truth), NULL, NEW(partition)));
+    PROBE(hsbm_options_set_start(CONTEXT, NEED(p.options), p.truth));
+    PROBE(hsbm_cluster(CONTEXT, MATCH(p.graph, other.graph), 2, NULL, p.options, NEW(partition)));
+    hsbm_partition *refined = NULL;
+    assert_ok(context, hsbm_refine(context, p.graph, HSBM_FIND_K, NULL, NULL, &refined));
+    PROBE(hsbm_partition_at_level(CONTEXT, NEED(refined), WRONG(0, 8), NEW(partition)));
+    PROBE(hsbm_partition_at_level(CONTEXT, NEED(p.corrected), WRONG(0, -1), NEW(partition)));
+    hsbm_partition_free(refined);
+    ck_assert(!hsbm_partition_level_count(NULL) && !hsbm_partition_level(NULL));
+    ck_assert_double_nan(hsbm_params_weight_power(NULL));
     PROBE(hsbm_estimate_k(CONTEXT, NEED(p.graph), NULL, NEED(out.ints)));
     free_pipeline(p);
     free_pipeline(other);
@@ -160,6 +172,7 @@ START_TEST(each_way_to_cluster_survives_every_fault)
     assert_ok(context, hsbm_options_set_known(context, p.options, known[0]));
     assert_ok(context, hsbm_options_set_known(context, foreign, known[1]));
     PROBE(hsbm_cluster(CONTEXT, NEED(p.graph), 2, NULL, WRONG(p.options, foreign), NEW(partition)));
+    PROBE(hsbm_refine(CONTEXT, NEED(p.graph), 2, NULL, WRONG(p.options, foreign), NEW(partition)));
     hsbm_options_free(foreign);
     hsbm_partition_free(known[0]);
     hsbm_partition_free(known[1]);

@@ -30,8 +30,7 @@ rig *rig_new(const edge_list *edges, int32_t k, double rho, double eta)
     assert_ok(self->context, hsbmi_layout_new(self->context, graph, NULL, &self->layout));
     hsbm_hypergraph_free(graph);
     self->arena.context = self->context;
-    self->store =
-        hsbmi_messages_make(&self->arena, self->layout, &self->layout->full, k, HSBMI_TALLY_ROWS);
+    self->store = hsbmi_messages_make(&self->arena, self->layout, k, HSBMI_TALLY_ROWS);
     ck_assert(!self->arena.failed);
     memset(self->store.sums, 0, (size_t)edges->vertex_count * self->store.width * sizeof(float));
     return self;

@@ -1,6 +1,6 @@
 /* A store of messages on which kernels run with a model and a field that the test holds fixed. */
-#ifndef TESTS_INFER_RIG_H
-#define TESTS_INFER_RIG_H
+#ifndef TESTS_FIT_RIG_H
+#define TESTS_FIT_RIG_H
 
 #include "fit/kernels.h"
 #include "support/edge_list.h"

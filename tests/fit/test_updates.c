@@ -4,13 +4,14 @@
 
 #include "fit/model.h"
 #include "fit/rig.h"
+#include "start/kernels.h"
 
 static const int32_t BLOCK_COUNTS[] = {2, 3, 4, 7, 8, 13, 20, 130};
 
 /* The kernel's floor on a block's chance of being the home. */
 static const double LEAST_CHANCE = 0x1p-40;
 
-/* The weights have mean 1. */
+/* The weights put them into several groups, and the kernels count each once. */
 static edge_list disjoint_edges(void)
 {
     enum {
@@ -46,12 +47,12 @@ static void add_leanings(rig *self, uint64_t seed)
     }
 }
 
-/* g(t) = 1 - eta + eta * belief(t) / volume(t), for a vertex of this degree. */
-static void member_factors(const rig *self, int32_t vertex, double degree, double *g)
+/* g(t) = 1 - eta + eta * belief(t) / volume(t). */
+static void member_factors(const rig *self, int32_t vertex, double *g)
 {
     double total = 0;
     for (int32_t t = 0; t < self->k; t++) {
-        double units = self->evidence[vertex * self->k + t] - degree * self->field[t];
+        double units = self->evidence[vertex * self->k + t] - self->field[t];
         g[t] = self->shares[t] * exp2(units / HSBMI_LOG_UNITS);
         total += g[t];
     }
@@ -68,7 +69,7 @@ static double weigh_homes(const rig *self, listed_edge edge, double *homes)
         homes[t] = log2(self->rho * self->volumes[t]);
     }
     for (int32_t j = 0; j < edge.size; j++) {
-        member_factors(self, edge.pins[j], edge.weight, g);
+        member_factors(self, edge.pins[j], g);
         for (int32_t t = 0; t < self->k; t++) {
             homes[t] += log2(g[t]);
         }
@@ -93,14 +94,14 @@ static void update_slowly(const rig *self, listed_edge edge, double inertia, slo
     double homes[RIG_MOST_K];
     double g[RIG_MOST_K];
     double ratio = weigh_homes(self, edge, homes);
-    out->evidence += edge.weight * ratio;
+    out->evidence += ratio;
     for (int32_t j = 0; j < edge.size; j++) {
-        member_factors(self, edge.pins[j], edge.weight, g);
+        member_factors(self, edge.pins[j], g);
         double elsewhere = (1 - self->rho) * exp2(-ratio);
         for (int32_t t = 0; t < self->k; t++) {
             elsewhere += (1 - self->eta) * homes[t] / g[t];
-            out->strays[t] += edge.weight * (1 - self->eta) * homes[t] / g[t];
-            out->homes[t] += edge.weight * homes[t] / edge.size;
+            out->strays[t] += (1 - self->eta) * homes[t] / g[t];
+            out->homes[t] += homes[t] / edge.size;
         }
         for (int32_t t = 0; t < self->k; t++) {
             double message = elsewhere + self->eta / self->volumes[t] * homes[t] / g[t];
@@ -111,7 +112,7 @@ static void update_slowly(const rig *self, listed_edge edge, double inertia, slo
     }
 }
 
-/* Each vertex's sum must be its evidence plus its one message, weighted. */
+/* Each vertex's sum must be its evidence plus its one message. */
 static void assert_messages(const rig *self, const double *messages, double slack)
 {
     int64_t wrong = 0;
@@ -120,8 +121,7 @@ static void assert_messages(const rig *self, const double *messages, double slac
         for (int32_t at = 0; at < edge.size * self->k; at++) {
             int32_t vertex = edge.pins[at / self->k];
             int32_t cell = vertex * self->k + at % self->k;
-            double heard =
-                (rig_sum(self, vertex, at % self->k) - self->evidence[cell]) / edge.weight;
+            double heard = rig_sum(self, vertex, at % self->k) - self->evidence[cell];
             wrong += !(fabs(heard - messages[cell]) <= slack);
         }
     }
@@ -216,7 +216,7 @@ static void assert_survey(rig *self, int variant)
         listed_edge edge = edge_list_at(self->edges, e);
         for (int32_t at = 0; at < 3 * edge.size; at++) {
             double value = self->evidence[(edge.pins[at / 3] + 1) * self->k - 1];
-            expected[at % 3] += fabs(value) < LIMIT ? edge.weight * pow(value, at % 3) : 0;
+            expected[at % 3] += fabs(value) < LIMIT ? pow(value, at % 3) : 0;
         }
     }
     for (int32_t power = 0; power < 3; power++) {

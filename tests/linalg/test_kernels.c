@@ -172,9 +172,13 @@ START_TEST(scattering_adds_each_pair_of_each_hyperedge)
         edge_list_add_random(&list, &state, 400, size, 3);
     }
     hsbm_hypergraph *graph = edge_list_graph(context, &list);
-    hsbmi_term terms[3] = {{.pair = -1, .self = 0.5F}, {.pair = -1, .self = 0.5F}};
+    hsbmi_term terms[16] = {0};
     hsbm_matrix matrix = {.terms = terms};
     assert_ok(context, hsbmi_layout_new(context, graph, NULL, &matrix.layout));
+    ck_assert_int_le(matrix.layout->group_count, COUNT_OF(terms));
+    for (int32_t g = 0; g < matrix.layout->group_count && matrix.layout->groups[g].size < 4; g++) {
+        terms[g] = (hsbmi_term){.pair = -1, .self = 0.5F};
+    }
     blocks *b = random_blocks();
     for (int run = 0; run < 2 * VARIANT_COUNT; run++) {
         int32_t stride = run % 2 ? STRIDE : HSBMI_LANES;

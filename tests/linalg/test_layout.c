@@ -77,9 +77,6 @@ static void assert_holds(const hsbmi_layout *layout, const edge_list *list)
         listed_edge edge = edge_list_at(list, e);
         given[e] =
             (weighed_set){fingerprint(edge.pins, edge.size), edge.size > 1 ? edge.weight : 0};
-        for (int32_t j = 0; j < edge.size; j++) {
-            degrees[edge.pins[j]] += given[e].weight;
-        }
     }
     int64_t count = sweep(layout, held);
     qsort(given, list->count, sizeof *given, by_print);
@@ -96,8 +93,11 @@ static void assert_holds(const hsbmi_layout *layout, const edge_list *list)
             total = 0;
         }
     }
+    for (int64_t pin = 0; pin < layout->pin_count; pin++) {
+        degrees[layout->pins[pin]]++;
+    }
     for (int32_t v = 0; v < list->vertex_count; v++) {
-        wrong += fabs(layout->degrees[v] * layout->weight_unit - degrees[v]) > 1e-3 * degrees[v];
+        wrong += layout->degrees[v] != degrees[v];
     }
     ck_assert_int_eq(wrong, 0);
     ck_assert_int_eq(count, distinct);

@@ -108,14 +108,6 @@ double trial_correct(trial *self, const hsbm_partition *start)
     return trial_keep(self, found);
 }
 
-double trial_ceiling(trial *self)
-{
-    assert_ok(self->context, hsbm_options_set_learning(self->context, self->options, 0));
-    double accuracy = trial_correct(self, self->truth);
-    assert_ok(self->context, hsbm_options_set_learning(self->context, self->options, 1));
-    return accuracy;
-}
-
 hsbm_partition *trial_partition(const trial *self, int32_t k, const int32_t *labels)
 {
     hsbm_partition *partition = NULL;

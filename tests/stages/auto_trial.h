@@ -49,7 +49,8 @@ double trial_cluster(trial *self, int32_t k);
 /* Runs hsbm_correct from `start` with the true parameters, and keeps the result. */
 double trial_correct(trial *self, const hsbm_partition *start);
 
-/* The accuracy of propagation that starts from the truth and knows the parameters. */
+/* The accuracy of a plain propagation, which shares nothing with the library's, that starts from
+ * the truth and knows the parameters. */
 double trial_ceiling(trial *self);
 
 hsbm_partition *trial_partition(const trial *self, int32_t k, const int32_t *labels);

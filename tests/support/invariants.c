@@ -3,6 +3,7 @@
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "data/hypergraph.h"
 
@@ -79,6 +80,38 @@ static const char *check_params(hsbm_context *context, const hsbm_partition *fou
     return broken;
 }
 
+static const char *check_nesting(hsbm_context *context, const hsbm_partition *found, result r)
+{
+    int32_t *coarse = calloc(r.n + 1, sizeof *coarse);
+    int32_t *fine = calloc(r.n + 1, sizeof *fine);
+    const char *broken = NULL;
+    for (int32_t index = 0, before = 0; index < hsbm_partition_level_count(found) && !broken;
+         index++) {
+        hsbm_partition *level = NULL;
+        if (hsbm_partition_at_level(context, found, index, &level) ||
+            hsbm_partition_copy_labels(context, level, fine, r.n)) {
+            broken = "a level can't be read";
+        } else if (hsbm_partition_k(level) <= before) {
+            broken = "a level is no finer than the last";
+        } else if (index == hsbm_partition_level(found) &&
+                   memcmp(fine, r.labels, r.n * sizeof *fine) != 0) {
+            broken = "the result is not its own level";
+        }
+        before = hsbm_partition_k(level);
+        int32_t *parents = calloc(before + 1, sizeof *parents);
+        for (int32_t v = 0; v < r.n && !broken; v++) {
+            parents[fine[v]] = parents[fine[v]] ? parents[fine[v]] : coarse[v] + 1;
+            broken = parents[fine[v]] == coarse[v] + 1 ? NULL : "the levels don't nest";
+            coarse[v] = fine[v];
+        }
+        free(parents);
+        hsbm_partition_free(level);
+    }
+    free(coarse);
+    free(fine);
+    return broken;
+}
+
 const char *broken_invariant(hsbm_context *context, const hsbm_hypergraph *graph, int32_t k,
                              hsbm_recipe recipe, const hsbm_partition *found)
 {
@@ -101,6 +134,7 @@ const char *broken_invariant(hsbm_context *context, const hsbm_hypergraph *graph
                      ? hsbm_context_message(context)
                      : check_posterior(r, found);
     }
+    broken = broken ? broken : check_nesting(context, found, r);
     free(r.labels);
     free(r.sizes);
     free(r.confidences);

@@ -1,3 +1,6 @@
+#include <math.h>
+#include <stdio.h>
+
 #include <jansson.h>
 
 #include "tool/shell.h"
@@ -26,6 +29,54 @@ START_TEST(the_planted_blocks_are_found_and_reported)
     ck_assert(k == 3 && structure && vertices == 600 && seconds > 0 && order == 2);
     ck_assert_double_eq_tol(a, 20, 2);
     json_decref(report);
+    folder_leave();
+}
+END_TEST
+
+/* Four cliques of eight, joined in two pairs by a matching, and those by one link. */
+static void write_nested_cliques(void)
+{
+    char text[4096] = "1,32\n";
+    for (int a = 0, used = (int)strlen(text); a < 32; a++) {
+        for (int b = 0; b < a; b++) {
+            if (a / 8 == b / 8 || (a / 16 == b / 16 && a - b == 8)) {
+                used += snprintf(text + used, sizeof text - used, "%d,%d\n", b + 1, a + 1);
+            }
+        }
+    }
+    folder_write("e.txt", text);
+}
+
+START_TEST(levels_are_listed_written_and_chosen)
+{
+    folder_enter();
+    write_nested_cliques();
+    expect("hsbm cluster e.txt -k 4 --levels -o all.tsv --report r.json", 0, "the answer");
+    expect_in_file("all.tsv", "vertex\tblock\tconfidence\tlevel_0\tlevel_1\n");
+    run("cut -f 1,2,4,5 all.tsv");
+    expect_in_file(".out", "\n16\t1\t0\t1\n17\t2\t1\t2\n");
+    ck_assert_double_eq(number_after("r.json", "\"level\": "), 1);
+    expect("hsbm cluster e.txt -k 4 --level 0 --levels -o two.hif", 0, "Found 2 blocks");
+    expect_in_file("two.hif", "\"block_levels\": [1,3]");
+    run("hsbm compare two.hif all.tsv");
+    expect_in_file(".out", "accuracy\t0.500000");
+    expect("hsbm cluster e.txt -k 4 --level 2 -o none.tsv", 2, "levels 0 to 1");
+    run("test ! -e none.tsv");
+    folder_leave();
+}
+END_TEST
+
+START_TEST(the_score_is_that_of_the_labels_given)
+{
+    enter_with_sample();
+    run("hsbm score edges.txt truth.tsv");
+    expect_in_file(".out", "vertices\t600\nlabelled\t600\nblocks\t3\nscore\t");
+    ck_assert_double_gt(number_after(".out", "score\t"), 1000);
+    run("seq 600 | awk '{print $1 % 3}' >cyclic.txt; hsbm score edges.txt cyclic.txt");
+    /* They explain nothing, and cost their entropy. */
+    ck_assert_double_eq_tol(number_after(".out", "score\t"), -600 * log(3), 20);
+    folder_write("other.csv", "vertex,block\nann,1\n");
+    expect("hsbm score edges.txt other.csv", 1, "labels no vertex");
     folder_leave();
 }
 END_TEST
@@ -134,10 +185,12 @@ END_TEST
 Suite *test_suite(void)
 {
     return fixture_suite(
-        "cluster", (const TTest *[]){
-                       the_planted_blocks_are_found_and_reported,
-                       every_format_gives_the_same_labels, the_summary_counts_what_is_in_each_block,
-                       known_labels_keep_their_names_and_new_blocks_take_free_numbers,
-                       the_papers_method_has_no_confidence_and_may_find_nothing, noise_is_one_block,
-                       bad_input_is_named, names_stay_text_in_the_plot_and_on_the_terminal, NULL});
+        "cluster",
+        (const TTest *[]){
+            the_planted_blocks_are_found_and_reported, every_format_gives_the_same_labels,
+            levels_are_listed_written_and_chosen, the_score_is_that_of_the_labels_given,
+            the_summary_counts_what_is_in_each_block,
+            known_labels_keep_their_names_and_new_blocks_take_free_numbers,
+            the_papers_method_has_no_confidence_and_may_find_nothing, noise_is_one_block,
+            bad_input_is_named, names_stay_text_in_the_plot_and_on_the_terminal, NULL});
 }
