@@ -36,8 +36,9 @@ HSBM_API hsbm_status hsbm_options_set_recipe(hsbm_context *context, hsbm_options
 HSBM_API hsbm_status hsbm_options_set_seed(hsbm_context *context, hsbm_options *options,
                                            uint64_t seed);
 
-/* Auto: trades time for more starts, from 1 to 100. At 1, hsbm_cluster is the five stages, once.
- * The default, 2, adds starts only where the first is in doubt. Higher values always add them. */
+/* Auto: trades time for more starts, from 1 to 100. At 1, hsbm_cluster with k given is the five
+ * stages. The default, 2, adds starts and hsbm_refine only where the first is in doubt. Higher
+ * values always do, and repeat the search with other seeds. */
 HSBM_API hsbm_status hsbm_options_set_effort(hsbm_context *context, hsbm_options *options,
                                              int32_t effort);
 

@@ -38,7 +38,7 @@ HSBM_API hsbm_status hsbm_partition_copy_confidences(hsbm_context *context,
                                                      double *confidences, int64_t confidence_count);
 
 /* Copies out k probabilities for each of `vertex_count` vertices from `first_vertex` on, a vertex a
- * row. Needs a posterior. With very many blocks only each vertex's likeliest few are stored, and
+ * row. Needs a posterior. From sampling only each vertex's likeliest few are stored, and
  * the others share the remainder evenly. */
 HSBM_API hsbm_status hsbm_partition_copy_probabilities(hsbm_context *context,
                                                        const hsbm_partition *partition,
@@ -52,14 +52,16 @@ HSBM_API double hsbm_partition_expected_accuracy(const hsbm_partition *partition
 /* The fit's objective in nats (see hsbm_score), or NaN without a posterior. */
 HSBM_API double hsbm_partition_score(const hsbm_partition *partition);
 
-/* 0 if inference found that the blocks explain the hypergraph no better than chance, else 1. */
+/* 0 if inference found that the blocks explain the hypergraph no better than chance, and
+ * they keep no components apart, else 1. */
 HSBM_API int32_t hsbm_partition_structure_found(const hsbm_partition *partition);
 
 /* 0 if an iteration limit ended the stage that made the partition, else 1. */
 HSBM_API int32_t hsbm_partition_converged(const hsbm_partition *partition);
 
-/* Makes a copy of the parameters behind a result of hsbm_correct, hsbm_merge or hsbm_cluster: those
- * fitted by the recipe auto, or those selected by the recipe paper. Other partitions have none. */
+/* Makes a copy of the parameters behind a result of hsbm_correct, hsbm_merge, hsbm_refine or
+ * hsbm_cluster: those fitted by the recipe auto, or those selected by the recipe paper. Other
+ * partitions have none. */
 HSBM_API hsbm_status hsbm_partition_copy_params(hsbm_context *context,
                                                 const hsbm_partition *partition,
                                                 hsbm_params **params);

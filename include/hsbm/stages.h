@@ -52,8 +52,7 @@ HSBM_API hsbm_status hsbm_spectral_round(hsbm_context *context, const hsbm_hyper
  *
  * Paper: one vote, Algorithm 6 for k = 2 or Algorithm 3 for k >= 3. O(pins).
  * Auto: belief propagation that learns the parameters, and gives a posterior. O(k * pins) a sweep;
- * on wide or impure hyperedges Gibbs sampling too, and with very many blocks local moves in O(pins)
- * memory. */
+ * or Gibbs sampling, in O(pins) memory, where that scores higher or the blocks are many. */
 HSBM_API hsbm_status hsbm_correct(hsbm_context *context, const hsbm_hypergraph *graph,
                                   const hsbm_params *selected, const hsbm_split *split,
                                   const hsbm_partition *start, const hsbm_options *options,

@@ -226,7 +226,7 @@ hsbm_status hsbm_partition_copy_params(hsbm_context *context, const hsbm_partiti
     if (!partition->params) {
         return hsbmi_fail(context, HSBM_ERROR_ARGUMENT,
                           "the partition has no parameters: only the results of hsbm_correct, "
-                          "hsbm_merge and hsbm_cluster do");
+                          "hsbm_merge, hsbm_refine and hsbm_cluster do");
     }
     return hsbmi_params_copy(context, partition->params, params);
 }

@@ -25,7 +25,7 @@ static void draw_task(void *argument, hsbmi_task task)
 {
     const draw_job job = *(const draw_job *)argument;
     hsbmi_random random = hsbmi_random_start(job.seed, job.stream, (uint64_t)task.index);
-    /* The last word may run over, into the block's spare bytes. */
+    /* The last word may run over, into the spare bytes. */
     for (int64_t first = task.begin; first < task.end; first += DRAWS_A_WORD) {
         uint32_t bits = hsbmi_random_word(&random);
         for (int i = 0; i < DRAWS_A_WORD; i++) {
@@ -42,8 +42,8 @@ static hsbm_status allocate_split(hsbm_context *context, const hsbm_hypergraph *
         return hsbmi_fail_memory(context);
     }
     made->graph = hsbmi_retain(graph);
-    made->colours = hsbmi_alloc(context, graph->edge_count, 1);
-    made->sides = hsbmi_alloc(context, graph->vertex_count, 1);
+    made->colours = hsbmi_alloc(context, graph->edge_count + DRAWS_A_WORD, 1);
+    made->sides = hsbmi_alloc(context, (int64_t)graph->vertex_count + DRAWS_A_WORD, 1);
     if (!made->colours || !made->sides) {
         hsbm_split_free(made);
         return hsbmi_fail_memory(context);

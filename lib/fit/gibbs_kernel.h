@@ -20,6 +20,7 @@ typedef struct {
     int32_t *blocks;
     int32_t own;
     float degree;
+    float strangers; /* the vertices of all other blocks */
 } candidates;
 
 /* Hyperedges whose messages are worked out together. Each block that one touches has an entry: the
@@ -138,6 +139,7 @@ INLINE void weigh_candidates(const hsbmi_draw_job *job, candidates *self)
         others -= block.count;
         field -= (double)block.count * block.field;
     }
+    self->strangers = (float)others;
     self->factors[count] = others > 0.5 && !job->greedy ? (float)others : 0;
     self->weights[count] = others > 0.5 ? -self->degree * (float)(field / others) : 0;
     floats top = splat(HSBMI_RULED_OUT);
@@ -202,12 +204,14 @@ INLINE void add_to_means(const hsbmi_draw_job *job, candidates *self, int64_t v)
     for (int32_t i = 0; i < self->sums.count; i++) {
         chances[self->sums.touched[i]] = job->novelty * self->weights[i];
     }
+    float each = job->novelty * self->weights[self->sums.count] /
+                 (self->strangers > 1 ? self->strangers : 1);
     int32_t weakest = 0;
     for (int32_t place = 0; place < stored; place++) {
         int32_t t = blocks ? blocks[place] : place;
         means[place] *= 1 - job->novelty;
         if (t != HSBM_UNASSIGNED) {
-            means[place] += chances[t];
+            means[place] += chances[t] > 0 ? chances[t] : each * job->blocks[t].count;
             chances[t] = 0;
         }
         weakest = means[place] < means[weakest] ? place : weakest;

@@ -1,4 +1,4 @@
-/* The model that inference fits. docs/inference.md derives it. */
+/* The model that inference fits. docs/models.md derives it. */
 #ifndef HSBMI_FIT_MODEL_H
 #define HSBMI_FIT_MODEL_H
 

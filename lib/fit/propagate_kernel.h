@@ -1,4 +1,4 @@
-/* The message rule of docs/inference.md, for every model, size and k. */
+/* The message rule of docs/models.md, for every model, size and k. */
 #include "fit/believe_kernel.h"
 
 /* Eight factors g stay within a float's range. Longer products keep their exponents apart. */

@@ -112,7 +112,7 @@ static hsbm_status nest(hsbm_context *context, const hsbm_partition *fit,
             own->name = own->name ? own->name : ++made->k;
             made->blocks[v] = made->labels[v] = own->name - 1;
             made->probabilities[v] = hsbmi_confidence_of(fit, v) *
-                                     (stayed && share < 1 ? finer->probabilities[v] : share);
+                                     (stayed && share < 1 ? hsbmi_confidence_of(finer, v) : share);
         }
     }
     hsbmi_arena_free(&arena);
@@ -154,7 +154,7 @@ hsbm_status hsbmi_find_levels(const hsbmi_problem *problem, hsbm_partition *fit,
     levels->chosen = levels->count;
     levels->partitions[levels->count++] = fit;
     hsbm_partition *nested = NULL;
-    if (status == HSBM_OK && finer && finer->score > HSBMI_LEVEL_SHARE * fit->score) {
+    if (status == HSBM_OK && finer) {
         status = nest(problem->context, fit, finer, &nested);
     }
     if (nested && nested->k > fit->k) {
@@ -162,4 +162,25 @@ hsbm_status hsbmi_find_levels(const hsbmi_problem *problem, hsbm_partition *fit,
     }
     hsbm_partition_free(nested);
     return status;
+}
+
+hsbm_status hsbmi_borrow_levels(const hsbmi_problem *problem, const hsbm_partition *like,
+                                hsbm_partition **fit)
+{
+    const hsbmi_levels *lent = like->levels;
+    hsbmi_levels levels = {0};
+    hsbm_partition *own = NULL;
+    hsbm_status status = hsbmi_partition_share(problem->context, *fit, &own);
+    if (status == HSBM_OK) {
+        status = hsbmi_find_levels(
+            problem, own,
+            lent->chosen + 1 < lent->count ? lent->partitions[lent->chosen + 1] : NULL, &levels);
+    }
+    if (status != HSBM_OK) {
+        hsbmi_levels_clear(&levels);
+        return status;
+    }
+    hsbm_partition_free(*fit);
+    *fit = NULL;
+    return hsbmi_levels_deliver(problem->context, &levels, fit);
 }

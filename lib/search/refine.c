@@ -114,7 +114,8 @@ hsbm_status hsbmi_refine_component(const hsbmi_problem *problem, int32_t k,
         status = hsbmi_posterior_finish(problem, fit);
     }
     if (status == HSBM_OK) {
-        status = hsbmi_find_levels(problem, fit, finer, levels);
+        bool real = finer && finer->score > HSBMI_LEVEL_SHARE * fit->score;
+        status = hsbmi_find_levels(problem, fit, real ? finer : NULL, levels);
     } else {
         hsbm_partition_free(fit);
     }

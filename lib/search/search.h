@@ -43,6 +43,10 @@ hsbm_status hsbmi_split_blocks(const hsbmi_problem *problem, const hsbm_partitio
 hsbm_status hsbmi_find_levels(const hsbmi_problem *problem, hsbm_partition *fit,
                               const hsbm_partition *finer, hsbmi_levels *levels);
 
+/* Gives a result that has no levels those of its own, with the splits of one that has them. */
+hsbm_status hsbmi_borrow_levels(const hsbmi_problem *problem, const hsbm_partition *like,
+                                hsbm_partition **fit);
+
 /* refine.c */
 
 /* The search in one component, from `start`, which may be NULL. Clear the levels on failure too. */

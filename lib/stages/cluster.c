@@ -7,6 +7,7 @@
 #include "data/options.h"
 #include "data/params.h"
 #include "fit/fit.h"
+#include "search/search.h"
 #include "stages/check.h"
 #include "start/walks.h"
 
@@ -138,38 +139,47 @@ static hsbm_status try_starts(const hsbmi_stage *stage, int32_t k, const hsbm_pa
     return status;
 }
 
-/* One round of the search. It ends early if a fit leaves nothing to explain. */
-static hsbm_status search(const hsbmi_stage *stage, int32_t k, const hsbm_params *params,
-                          hsbm_partition **best)
+/* A start's own fit can score above its refinement, whose levels it then needs. */
+static hsbm_status keep_refined(const hsbmi_stage *stage, hsbm_partition *refined,
+                                hsbm_partition **best)
 {
-    const hsbm_options *options = stage->options;
-    bool done = false;
-    hsbm_status status =
-        k != HSBM_FIND_K && !options->start ? try_starts(stage, k, params, best, &done) : HSBM_OK;
-    hsbm_partition *refined = NULL;
-    if (status == HSBM_OK && !done && (!*best || (options->learning && !params))) {
-        status = hsbm_refine(stage->context, stage->graph, k, *best ? *best : options->start,
-                             options, &refined);
+    keep_best(best, hsbmi_retain(refined));
+    hsbm_status status = HSBM_OK;
+    if (!(*best)->levels && hsbm_partition_level_count(refined) > 1) {
+        hsbmi_problem problem;
+        status = hsbmi_begin(stage, &problem);
+        status = status == HSBM_OK ? hsbmi_borrow_levels(&problem, refined, best) : status;
+        hsbmi_leave(stage->context);
     }
-    keep_best(best, refined);
+    hsbm_partition_free(refined);
     return status;
 }
 
-/* Each step of effort above 2 repeats the search with another seed. */
-static hsbm_status search_rounds(hsbmi_stage stage, int32_t k, const hsbm_params *params,
-                                 hsbm_partition **best)
+/* The search: correct each start, refine the best, and keep the best score. Each step of effort
+ * above 2 repeats that with another seed. */
+static hsbm_status search(hsbmi_stage stage, int32_t k, const hsbm_params *params,
+                          hsbm_partition **best)
 {
-    const hsbm_options *given = stage.options;
-    hsbm_options options = *given;
-    options.effort = given->effort < 2 ? 1 : 2;
+    hsbm_options options = *stage.options;
+    hsbmi_random seeds = hsbmi_random_start(options.seed, HSBMI_STREAM_ROUNDS, 0);
+    int32_t effort = options.effort;
     stage.options = &options;
-    hsbm_status status = search(&stage, k, params, best);
-    hsbmi_random random = hsbmi_random_start(given->seed, HSBMI_STREAM_ROUNDS, 0);
-    while (status == HSBM_OK && options.effort++ < given->effort) {
-        hsbm_partition *found = NULL;
-        options.seed = hsbmi_random_word(&random);
-        status = search(&stage, k, params, &found);
-        keep_best(best, found);
+    hsbm_status status = HSBM_OK;
+    for (options.effort = effort < 2 ? 1 : 2; options.effort <= effort && status == HSBM_OK;
+         options.effort++) {
+        hsbm_partition *start = NULL;
+        hsbm_partition *refined = NULL;
+        bool done = false;
+        if (k != HSBM_FIND_K && !options.start) {
+            status = try_starts(&stage, k, params, &start, &done);
+        }
+        if (status == HSBM_OK && !done && (!start || (options.learning && !params))) {
+            status = hsbm_refine(stage.context, stage.graph, k, start ? start : options.start,
+                                 &options, &refined);
+        }
+        keep_best(best, start);
+        status = refined ? keep_refined(&stage, refined, best) : status;
+        options.seed = hsbmi_random_word(&seeds);
     }
     return status;
 }
@@ -184,8 +194,8 @@ static hsbm_status cluster(hsbmi_stage stage, int32_t k, const hsbm_params *para
         hsbm_options plain = *options;
         plain.recipe = HSBM_RECIPE_AUTO;
         plain.known = NULL;
-        hsbm_status status = search_rounds(
-            (hsbmi_stage){stage.context, stage.graph, .options = &plain}, k, NULL, partition);
+        hsbm_status status = search((hsbmi_stage){stage.context, stage.graph, .options = &plain}, k,
+                                    NULL, partition);
         if (status != HSBM_OK || (!options->known && (!paper || (*partition)->k == 1))) {
             return status;
         }
@@ -195,7 +205,7 @@ static hsbm_status cluster(hsbmi_stage stage, int32_t k, const hsbm_params *para
         *partition = NULL;
     }
     return paper ? run_stages(stage, SPECTRUM, k, params, partition)
-                 : search_rounds(stage, k, params, partition);
+                 : search(stage, k, params, partition);
 }
 
 hsbm_status hsbm_cluster(hsbm_context *context, const hsbm_hypergraph *graph, int32_t k,

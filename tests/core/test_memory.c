@@ -2,7 +2,14 @@
 #include "support/fixtures.h"
 #include "support/ledger.h"
 
-START_TEST(blocks_are_aligned_and_have_spare_bytes)
+#ifdef __has_feature
+#if __has_feature(address_sanitizer)
+#include <sanitizer/asan_interface.h>
+#define UNDER_ASAN
+#endif
+#endif
+
+START_TEST(blocks_are_aligned_and_end_where_the_sanitizer_sees_it)
 {
     hsbm_context *context = fixture_context(1);
     const int64_t sizes[] = {0, 1, 63, 1000, 3 << 20};
@@ -10,7 +17,11 @@ START_TEST(blocks_are_aligned_and_have_spare_bytes)
         char *block = hsbmi_alloc_zeroed(context, sizes[i], 1);
         ck_assert_ptr_nonnull(block);
         ck_assert_uint_eq((uintptr_t)block & 63, 0);
-        ck_assert_int_eq(block[0] | block[sizes[i] + 63], 0);
+        ck_assert(sizes[i] == 0 || (block[0] | block[sizes[i] - 1]) == 0);
+#ifdef UNDER_ASAN
+        ck_assert(__asan_address_is_poisoned(block + sizes[i]) &&
+                  __asan_address_is_poisoned(block - 1));
+#endif
         hsbmi_free(block);
     }
     hsbm_context_free(context);
@@ -84,7 +95,7 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    const TTest *tests[] = {blocks_are_aligned_and_have_spare_bytes,
+    const TTest *tests[] = {blocks_are_aligned_and_end_where_the_sanitizer_sees_it,
                             impossible_sizes_never_reach_the_allocator,
                             growing_keeps_the_content_and_is_amortised,
                             a_block_outlives_its_context_until_the_last_reference,

@@ -187,7 +187,7 @@ END_TEST
 START_TEST(a_vertex_is_drawn_with_the_chances_that_the_story_gives)
 {
     for (int32_t run = 0; run < 40; run++) {
-        int32_t k = 2 + run / 2 % 2;
+        int32_t k = 2 + run / 2 % 3;
         int32_t vertex = 7 * run;
         int32_t labels[VERTICES];
         edge_list edges = random_case(run, 24, k, labels);

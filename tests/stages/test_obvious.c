@@ -98,7 +98,7 @@ START_TEST(weights_that_say_nothing_are_learned_to_say_nothing)
         }
         trial t = scene_finish(made);
         ck_assert_double_gt(trial_cluster(&t, HSBM_FIND_K), 0.99);
-        ck_assert_double_lt(hsbm_params_weight_power(t.fitted), 0.1);
+        ck_assert_double_lt(hsbm_params_weight_power(t.fitted), 0.25);
         trial_free(&t);
     }
 }

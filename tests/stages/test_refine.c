@@ -102,7 +102,9 @@ START_TEST(classes_inside_schools_are_two_levels)
          * effort. */
         assert_ok(t.context, hsbm_options_set_effort(t.context, t.options, k == SCHOOLS ? 3 : 2));
         trial_cluster(&t, k);
-        ck_assert_int_eq(hsbm_partition_level_count(t.found), 2);
+        ck_assert_msg(hsbm_partition_level_count(t.found) == 2,
+                      "asked for %d blocks, it has %d and %d levels", k, hsbm_partition_k(t.found),
+                      hsbm_partition_level_count(t.found));
         for (int32_t index = 0; index < 2; index++) {
             hsbm_partition *level = NULL;
             double accuracy = 0;

@@ -94,8 +94,9 @@ hsbm_status hsbmi_dictionary_add(hsbm_context *context, hsbmi_dictionary *dictio
         return hsbmi_fail(context, HSBM_ERROR_LIMIT, "there are over %d names", INT32_MAX - 1);
     }
     int64_t start = strings->count ? strings->starts[strings->count] : 0;
+    /* Sorting reads a whole word from any byte. */
     char *bytes =
-        hsbmi_grow(context, strings->bytes, &dictionary->byte_capacity, start + text.length, 1);
+        hsbmi_grow(context, strings->bytes, &dictionary->byte_capacity, start + text.length + 8, 1);
     strings->bytes = bytes ? bytes : strings->bytes;
     int64_t *starts = hsbmi_grow(context, strings->starts, &dictionary->start_capacity,
                                  (int64_t)strings->count + 2, sizeof *starts);
