@@ -27,6 +27,9 @@
  * this. It decides whether the paper's model is tried. */
 #define HSBMI_LIGHT_TAIL 0.25
 
+/* A spectrum that heard less of the signal, for an order of noise, may have missed some blocks. */
+#define HSBMI_HEARD_SHARE 0.8
+
 /* Beyond chance, the fitted shares of equal blocks differ by this much when a fit ends. */
 #define HSBMI_SHARE_SLACK 0.03
 

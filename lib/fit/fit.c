@@ -145,6 +145,12 @@ static hsbm_status try_model(const hsbmi_problem *problem, hsbmi_model_kind kind
         status = hsbmi_model_to_params(context, &model, &fit->params);
     }
     hsbmi_arena_free(&arena);
+    if (status == HSBM_OK && fit->propagated && fit->k > 1 && fit->k < start->k) {
+        /* Blocks that were no vertex's label still shaped the messages. */
+        status = try_model(problem, kind, fit, impurity_gain, best);
+        hsbm_partition_free(fit);
+        return status;
+    }
     if (status == HSBM_OK && isnan(fit->score)) {
         status = hsbmi_score(problem, kind, fit, NULL);
     }

@@ -23,28 +23,6 @@ static hsbm_status plan(hsbmi_arena *arena, const hsbmi_problem *problem,
                : status;
 }
 
-/* Scores the same beliefs after all the mergers that seem to gain, then after the better half of
- * those, and so on. The first that scores higher replaces `best`. */
-static hsbm_status cut_where_gainful(const hsbmi_problem *problem, const hsbmi_dendrogram *tree,
-                                     hsbm_partition **best, bool *gained)
-{
-    hsbm_status status = HSBM_OK;
-    *gained = false;
-    for (int32_t count = tree->gainful; count > 0 && !*gained && status == HSBM_OK; count /= 2) {
-        hsbm_partition *merged = NULL;
-        status = hsbmi_dendrogram_cut(problem, tree, *best, count, &merged);
-        if (status == HSBM_OK) {
-            status = hsbmi_params_copy(problem->context, (*best)->params, &merged->params);
-        }
-        if (status == HSBM_OK) {
-            status =
-                hsbmi_score(problem, hsbmi_model_kind_of(merged->params, merged->k), merged, NULL);
-        }
-        *gained = hsbmi_keep_better(best, merged);
-    }
-    return status;
-}
-
 static double score_a_nat(const hsbm_partition *scored)
 {
     double entropy = 1e-9;
@@ -84,20 +62,43 @@ hsbm_status hsbmi_merge_labels(const hsbmi_problem *problem, const hsbm_partitio
     return status;
 }
 
+/* Messages soon settle again. A sampled fit's score is too noisy for that to tell, so its own
+ * beliefs are added up and scored. */
+static hsbm_status try_mergers(const hsbmi_problem *problem, const hsbmi_dendrogram *tree,
+                               int32_t count, hsbm_partition **fit, bool *gained)
+{
+    hsbm_partition *merged = NULL;
+    hsbm_partition *refit = NULL;
+    hsbm_status status = hsbmi_dendrogram_cut(problem, tree, *fit, count, &merged);
+    bool scored = status == HSBM_OK && (!merged->propagated || merged->k == 1);
+    if (scored) {
+        status = hsbmi_params_copy(problem->context, (*fit)->params, &merged->params);
+        status =
+            status == HSBM_OK
+                ? hsbmi_score(problem, hsbmi_model_kind_of(merged->params, merged->k), merged, NULL)
+                : status;
+    }
+    *gained = status == HSBM_OK && scored && hsbmi_keep_better(fit, hsbmi_retain(merged));
+    if (status == HSBM_OK && merged->k > 1 && (*gained || !scored)) {
+        status = hsbmi_refit(problem, *fit, merged, &refit);
+    }
+    *gained |= hsbmi_keep_better(fit, refit);
+    hsbm_partition_free(merged);
+    return status;
+}
+
+/* Tries all the mergers that seem to gain, then the better half of those, and so on. */
 hsbm_status hsbmi_merge_fit(const hsbmi_problem *problem, hsbm_partition **fit)
 {
     hsbmi_arena arena = {.context = problem->context};
     hsbm_partition *bare = NULL;
-    hsbmi_dendrogram tree;
-    bool gained = false;
+    hsbmi_dendrogram tree = {0};
     hsbm_status status = plan(&arena, problem, *fit, HSBMI_LEAST_LOSS_A_NAT, &bare, &tree);
     hsbm_partition_free(bare);
-    status = status == HSBM_OK ? cut_where_gainful(problem, &tree, fit, &gained) : status;
-    hsbmi_arena_free(&arena);
-    hsbm_partition *refit = NULL;
-    if (status == HSBM_OK && gained && (*fit)->k > 1) {
-        status = hsbmi_refit(problem, *fit, *fit, &refit);
+    bool gained = false;
+    for (int32_t count = tree.gainful; count > 0 && !gained && status == HSBM_OK; count /= 2) {
+        status = try_mergers(problem, &tree, count, fit, &gained);
     }
-    hsbmi_keep_better(fit, refit);
+    hsbmi_arena_free(&arena);
     return status;
 }

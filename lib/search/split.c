@@ -5,6 +5,7 @@
 #include "core/jobs.h"
 #include "core/tuning.h"
 #include "fit/fit.h"
+#include "fit/initial_rates.h"
 #include "fit/score.h"
 #include "layout/parts.h"
 #include "search/search.h"
@@ -49,21 +50,37 @@ static hsbm_status try_clusters(const hsbmi_problem *problem, const hsbm_partiti
     return consider(problem, status, fit, best);
 }
 
-/* Louvain's clusters grow until they hide a small dense block, which its first ones still show. */
 static hsbm_status try_coarsening(const hsbmi_problem *problem, bool sift, hsbm_partition **best)
 {
     hsbm_partition *clusters = NULL;
-    hsbm_partition *seeds = NULL;
-    hsbm_status status = hsbmi_start_from_coarsening(problem, HSBM_FIND_K, &clusters, &seeds);
-    if (status == HSBM_OK) {
-        status = try_clusters(problem, clusters, sift, best);
-    }
+    hsbm_partition *followers = NULL;
+    hsbm_status status = hsbmi_start_from_coarsening(problem, HSBM_FIND_K, &clusters);
+    status = status == HSBM_OK ? try_clusters(problem, clusters, sift, best) : status;
     if (status == HSBM_OK && !*best) {
-        status = try_clusters(problem, seeds, true, best);
+        status = hsbmi_start_from_leaders(problem, &followers);
+        status = status == HSBM_OK ? try_clusters(problem, followers, true, best) : status;
     }
     hsbm_partition_free(clusters);
-    hsbm_partition_free(seeds);
+    hsbm_partition_free(followers);
     return status;
+}
+
+/* The share of a fit's signal that weights by size let the spectrum hear. */
+static double heard_by_size(const hsbmi_layout *layout, const hsbm_params *params)
+{
+    double used = 0;
+    double both = 0;
+    double fitted = 0;
+    for (const hsbmi_group *group = layout->groups; group < layout->groups + layout->group_count;
+         group++) {
+        double pairs = (double)group->edge_count * group->size * (group->size - 1);
+        double by_size = hsbmi_weight_by_size(group->size);
+        double weight = hsbm_params_weight(params, group->size);
+        used += pairs * by_size * by_size;
+        both += pairs * by_size * weight;
+        fitted += pairs * weight * weight;
+    }
+    return both * both / (used * fitted);
 }
 
 static hsbm_status try_spectrum(const hsbmi_problem *problem, bool learn, hsbm_partition **best,
@@ -77,7 +94,8 @@ static hsbm_status try_spectrum(const hsbmi_problem *problem, bool learn, hsbm_p
     }
     status = consider(problem, status, fit, best);
     *exhausted = status == HSBM_OK && start->converged && problem->layout->poisson &&
-                 hsbmi_fit_is_complete(*best);
+                 hsbmi_fit_is_complete(*best) && (*best)->k == start->k &&
+                 (learn || heard_by_size(problem->layout, (*best)->params) > HSBMI_HEARD_SHARE);
     hsbm_partition_free(start);
     return status;
 }

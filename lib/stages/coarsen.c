@@ -24,7 +24,7 @@ hsbm_status hsbm_coarsen(hsbm_context *context, const hsbm_hypergraph *graph, in
     hsbm_partition *made = NULL;
     status = hsbmi_begin(&stage, &problem);
     if (status == HSBM_OK) {
-        status = hsbmi_start_from_coarsening(&problem, k, &made, NULL);
+        status = hsbmi_start_from_coarsening(&problem, k, &made);
     }
     return hsbmi_deliver(&stage, status, made, false, partition);
 }

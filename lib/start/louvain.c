@@ -185,8 +185,7 @@ static hsbm_status add_upper_levels(hsbmi_clustering *self, double resolution, h
 
 /* Starts afresh, or if `inherited` gives room for them, from the clusters as they are. */
 static hsbm_status add_levels(hsbmi_clustering *self, const hsbmi_link_graph *base,
-                              double resolution, hsbmi_random *random, int32_t *inherited,
-                              hsbm_partition **seeds)
+                              double resolution, hsbmi_random *random, int32_t *inherited)
 {
     for (int32_t node = 0; node < self->vertex_count; node++) {
         if (inherited) {
@@ -196,10 +195,6 @@ static hsbm_status add_levels(hsbmi_clustering *self, const hsbmi_link_graph *ba
     }
     double first = inherited ? resolution : HSBMI_LOUVAIN_CAUTION * resolution;
     hsbm_status status = add_level(self, base, first, random, inherited);
-    if (status == HSBM_OK && seeds && !*seeds) {
-        status = hsbm_partition_new(self->arena.context, self->graph.node_count + 1, self->labels,
-                                    self->vertex_count, seeds);
-    }
     if (status == HSBM_OK && !inherited) {
         status = add_upper_levels(self, first, random, NULL);
     }
@@ -209,8 +204,7 @@ static hsbm_status add_levels(hsbmi_clustering *self, const hsbmi_link_graph *ba
 /* Makes clusters until modularity gains no more, at a finer resolution if that leaves fewer than
  * `least`. Free the result on failure too. */
 static hsbm_status make_clusters(hsbm_context *context, const hsbmi_layout *layout, int32_t least,
-                                 uint64_t seed, hsbmi_clustering *clustering,
-                                 hsbm_partition **seeds)
+                                 uint64_t seed, hsbmi_clustering *clustering)
 {
     *clustering = (hsbmi_clustering){{.context = context}, .vertex_count = layout->vertex_count};
     hsbmi_arena arena = {.context = context};
@@ -227,9 +221,9 @@ static hsbm_status make_clusters(hsbm_context *context, const hsbmi_layout *layo
     double too_coarse = 0;
     double too_fine = 0;
     for (int32_t round = 0, halvings = 0; round < MOST_REFINEMENTS && status == HSBM_OK; round++) {
-        status = add_levels(clustering, &base, resolution, &random, NULL, seeds);
+        status = add_levels(clustering, &base, resolution, &random, NULL);
         if (status == HSBM_OK && polished) {
-            status = add_levels(clustering, &base, resolution, &random, inherited, NULL);
+            status = add_levels(clustering, &base, resolution, &random, inherited);
         }
         int32_t count = clustering->graph.node_count;
         if (count >= least && (round == 0 || count <= 2 * least || halvings >= 4)) {
@@ -246,11 +240,11 @@ static hsbm_status make_clusters(hsbm_context *context, const hsbmi_layout *layo
 }
 
 hsbm_status hsbmi_start_from_coarsening(const hsbmi_problem *problem, int32_t k,
-                                        hsbm_partition **start, hsbm_partition **seeds)
+                                        hsbm_partition **start)
 {
     hsbmi_clustering clustering;
     hsbm_status status =
-        make_clusters(problem->context, problem->layout, k, problem->seed, &clustering, seeds);
+        make_clusters(problem->context, problem->layout, k, problem->seed, &clustering);
     if (status == HSBM_OK) {
         int32_t found = clustering.graph.node_count > 0 ? clustering.graph.node_count : 1;
         status = hsbmi_clustering_start(&clustering, k == HSBM_FIND_K ? found : k, start);

@@ -27,10 +27,12 @@ hsbm_status hsbmi_start_from_spectrum(const hsbmi_problem *problem, bool learn, 
 hsbm_status hsbmi_start_from_degrees(const hsbmi_problem *problem, int32_t k,
                                      hsbm_partition **start);
 
-/* Louvain's clusters, merged down to k unless that is HSBM_FIND_K. `seeds`, unless NULL, gets the
- * small ones that its first moves made. Free both on failure too. */
+/* Louvain's clusters, merged down to k unless that is HSBM_FIND_K. */
 hsbm_status hsbmi_start_from_coarsening(const hsbmi_problem *problem, int32_t k,
-                                        hsbm_partition **start, hsbm_partition **seeds);
+                                        hsbm_partition **start);
+
+/* Many small clusters: each vertex follows the one of highest degree that it meets. */
+hsbm_status hsbmi_start_from_leaders(const hsbmi_problem *problem, hsbm_partition **start);
 
 /* Spreads labels outwards from the assigned vertices, by the problem's selected orders. */
 hsbm_status hsbmi_complete(const hsbmi_problem *problem, const hsbm_partition *partial,

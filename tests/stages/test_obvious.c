@@ -61,7 +61,7 @@ START_TEST(a_clique_shows_in_a_random_graph_and_inside_a_block)
         for (int32_t t = 1; t < seed; t++) {
             scene_scatter(made, scene_group(made, 2000), 2, 10);
         }
-        span crowd = scene_group(made, 4000);
+        span crowd = scene_group(made, seed == 1 ? 30000 : 4000);
         scene_clique(made, scene_group(made, 30));
         scene_scatter(made, (span){crowd.first, crowd.count + 30}, 2, 10);
         scene_scatter(made, scene_all(made), 2, 1);
@@ -158,11 +158,12 @@ START_TEST(dust_adds_no_block_and_gets_the_prior)
 }
 END_TEST
 
-START_TEST(strong_or_dense_signal_is_counted)
+START_TEST(strong_dense_or_noisy_signal_is_counted)
 {
     static const trial_model models[] = {{30000, 2, .orders = {{3, 11.25, 0.73, 1}}},
                                          {15000, 2, .orders = {{6, 3, 0.8, 1}, {8, 2.5, 0.3, 1}}},
-                                         {4500, 3, .orders = {{2, 135, 0.18, 1}}}};
+                                         {4500, 3, .orders = {{2, 135, 0.18, 1}}},
+                                         {4650, 6, .orders = {{2, 18, 0, 1}, {3, 7.5, 0.5, 1}}}};
     for (int i = 0; i < COUNT_OF(models); i++) {
         trial t = trial_new(models[i], i);
         double ceiling = trial_ceiling(&t);
@@ -209,7 +210,7 @@ Suite *test_suite(void)
         a_vertex_in_every_hyperedge_hides_nothing,
         other_components_leave_the_blocks_as_they_are,
         dust_adds_no_block_and_gets_the_prior,
-        strong_or_dense_signal_is_counted,
+        strong_dense_or_noisy_signal_is_counted,
         renaming_the_vertices_or_rescaling_the_weights_leaves_the_answer_as_good,
         NULL};
     return fixture_suite("obvious blocks", tests);
