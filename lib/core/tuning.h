@@ -27,6 +27,12 @@
  * this. It decides whether the paper's model is tried. */
 #define HSBMI_LIGHT_TAIL 0.25
 
+/* With fewer vertices on short loops, messages can be trusted whatever the degrees. */
+#define HSBMI_LOOPED_SHARE 0.25
+
+/* The degrees start with this many blocks. Two lump the small ones, whose degrees then mislead. */
+#define HSBMI_DEGREE_BLOCKS 3
+
 /* A spectrum that heard less of the signal, for an order of noise, may have missed some blocks. */
 #define HSBMI_HEARD_SHARE 0.8
 
@@ -86,6 +92,9 @@
  * share of all pins it also shifts the volumes, so its messages are damped. */
 #define HSBMI_WIDE_SIZE 16
 #define HSBMI_SWAYING_SHARE 0.005
+
+/* Up to this size enough impure hyperedges are pure by chance for the pure model to see blocks. */
+#define HSBMI_PURE_SIZE 4
 
 /* Weights that part the hyperedges with a home from the rest would drive their power for ever. */
 #define HSBMI_MOST_WEIGHT_POWER 3.0

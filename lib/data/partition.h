@@ -29,6 +29,7 @@ struct hsbm_partition {
     int32_t stored;
     double expected_accuracy, score;
     bool structure_found, converged;
+    bool complete;   /* the pure model holds, on a tree-like hypergraph */
     bool propagated; /* the posterior is a fixed point of messages */
     double rank;     /* without structure: the score before the confidences were made even */
     hsbm_params *params;

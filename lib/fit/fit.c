@@ -27,7 +27,8 @@ static bool has_settled(const hsbmi_propagation *state, double tolerance, double
                tolerance * fabs(state->score) * (way < state->change ? 2 : 0.5) + 0.5;
 }
 
-/* The fit's score is NaN unless the messages reach a fixed point, where alone their own holds. */
+/* The fit's score is NaN unless the messages reach a fixed point or say nothing, where alone their
+ * own holds. */
 static hsbm_status converge(const hsbmi_problem *problem, hsbmi_propagation *state,
                             hsbm_partition *fit)
 {
@@ -52,7 +53,8 @@ static hsbm_status converge(const hsbmi_problem *problem, hsbmi_propagation *sta
         fit->converged = settled || state->sweeps - marked >= HSBMI_PATIENCE;
     }
     fit->propagated = true;
-    fit->score = settled && state->model->k > 1 ? state->score : NAN;
+    bool blank = fabs(state->score) < hsbmi_model_cost(state->model) / 2;
+    fit->score = (settled || blank) && state->model->k > 1 ? state->score : NAN;
     return status;
 }
 
@@ -232,7 +234,8 @@ hsbm_status hsbmi_refit(const hsbmi_problem *problem, const hsbm_partition *like
 
 bool hsbmi_fit_is_complete(const hsbm_partition *fit)
 {
-    return fit && fit->score > 0 && fit->converged && fit->params && !fit->params->degree_corrected;
+    return fit && fit->score > 0 && fit->converged && fit->params &&
+           (fit->complete || !fit->params->degree_corrected);
 }
 
 /* Whether the shares differ no more than chance has them, over this many vertices. */
@@ -283,8 +286,10 @@ static hsbm_status try_messages(const hsbmi_problem *problem, const hsbm_partiti
     hsbm_partition *fit = NULL;
     hsbm_status status = try_model(problem, HSBMI_MODEL_PURE, start, &gain, &fit);
     if (status == HSBM_OK && fit->score > 0 && gain < 4 + HSBMI_TOLERANCE / 4 * fit->score) {
+        fit->complete = problem->layout->tree_like;
         status = try_paper_model(problem, &fit);
-    } else if (status == HSBM_OK && problem->layout->largest_size > 2) {
+    } else if (status == HSBM_OK &&
+               problem->layout->largest_size > (fit->score > 0 ? 2 : HSBMI_PURE_SIZE)) {
         status = try_model(problem, HSBMI_MODEL_MIXED, start, &gain, &fit);
     }
     hsbmi_keep_better(best, fit);
@@ -308,7 +313,13 @@ static hsbm_status challenge_urn(const hsbmi_problem *problem, const hsbm_partit
     return status;
 }
 
-/* Where the degrees allow the paper's model, messages go first, since they may leave nothing to
+/* Messages that have forgotten their start show that it held nothing for the urn either. */
+static bool is_blank(const hsbm_partition *fit)
+{
+    return fit && fit->score <= 0 && fit->converged;
+}
+
+/* Where they suit, messages go first, since they may leave nothing to
  * explain. */
 hsbm_status hsbmi_fit(const hsbmi_problem *problem, const hsbm_partition *start,
                       hsbm_partition **fit)
@@ -320,9 +331,9 @@ hsbm_status hsbmi_fit(const hsbmi_problem *problem, const hsbm_partition *start,
                          dense && kind != HSBMI_MODEL_URN ? &(double){0} : NULL, fit);
     }
     bool messages_first =
-        messages_serve(problem->layout, start->k) && problem->layout->light_tailed;
+        messages_serve(problem->layout, start->k) && hsbmi_suits_messages(problem->layout);
     hsbm_status status = messages_first ? try_messages(problem, start, fit) : HSBM_OK;
-    if (status == HSBM_OK && !hsbmi_fit_is_complete(*fit)) {
+    if (status == HSBM_OK && !hsbmi_fit_is_complete(*fit) && !(messages_first && is_blank(*fit))) {
         status = hsbmi_fit_urn(problem, start, fit);
     }
     return status == HSBM_OK && !messages_first ? challenge_urn(problem, start, fit) : status;

@@ -35,9 +35,9 @@ typedef struct {
 } hsbmi_stride;
 
 /* Each fills the tally from those hyperedges. */
-void hsbmi_tally_urn(const hsbmi_tally_space *space, int32_t group, hsbmi_stride edges,
+void hsbmi_tally_urn(const hsbmi_tally_space *space, int32_t group, hsbmi_stride taken,
                      hsbmi_group_tally *tally);
-void hsbmi_tally_homes(const hsbmi_tally_space *space, int32_t group, hsbmi_stride edges,
+void hsbmi_tally_homes(const hsbmi_tally_space *space, int32_t group, hsbmi_stride taken,
                        hsbmi_group_tally *tally);
 
 typedef struct {

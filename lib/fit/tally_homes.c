@@ -84,8 +84,9 @@ static double weigh_homes(hyperedge *self)
         divergence += one->chance != one->cavity && !self->independent
                           ? one->chance * logf(one->chance / one->cavity)
                           : 0;
-        hsbmi_block_sums *home = one->block != HSBM_UNASSIGNED ? &space->sums[one->block] : NULL;
-        if (home && (home->first *= 1 + excess_of(self, one)) > LARGEST_PRODUCT) {
+        if (one->block != HSBM_UNASSIGNED &&
+            (space->sums[one->block].first *= 1 + excess_of(self, one)) > LARGEST_PRODUCT) {
+            hsbmi_block_sums *home = &space->sums[one->block];
             *home = (hsbmi_block_sums){1, home->second + log(home->first), 0};
         }
     }

@@ -42,6 +42,7 @@ typedef struct {
     float largest_degree;
     /* The degrees could be a sample of one Poisson law; of a few, as the paper's model has them. */
     bool poisson, light_tailed;
+    bool tree_like; /* looked into only for fitting, and where the degrees are not Poisson */
     hsbmi_run *runs;
     hsbmi_batch *batches;
 } hsbmi_layout;
@@ -71,6 +72,12 @@ static inline const int32_t *hsbmi_group_pins(const hsbmi_layout *layout, const 
                                               int64_t index)
 {
     return layout->pins + group->first_pin + index * group->size;
+}
+
+/* Whether the spectrum and messages are likelier to succeed than coarsening and sampling. */
+static inline bool hsbmi_suits_messages(const hsbmi_layout *layout)
+{
+    return layout->light_tailed || layout->tree_like;
 }
 
 /* How far a start heeds a group before anything is learned of the weights: 1 at the typical weight,

@@ -6,6 +6,7 @@
 #include "core/tuning.h"
 #include "data/hypergraph.h"
 #include "layout/incidence.h"
+#include "layout/loops.h"
 
 typedef struct {
     const hsbmi_layout *layout;
@@ -103,8 +104,14 @@ hsbm_status hsbmi_layout_for_fitting(hsbm_context *context, const hsbm_hypergrap
         status = drop_wanderers(&arena, whole, &rest);
         hsbmi_arena_free(&arena);
     }
+    hsbmi_layout *made = rest ? rest : hsbmi_retain(whole);
+    if (status == HSBM_OK && !made->poisson) {
+        status = hsbmi_is_tree_like(context, made, &made->tree_like);
+    }
     if (status == HSBM_OK) {
-        *layout = rest ? rest : hsbmi_retain(whole);
+        *layout = made;
+    } else {
+        hsbmi_layout_free(made);
     }
     hsbmi_layout_free(whole);
     return status;

@@ -151,7 +151,16 @@ hsbm_status hsbmi_score_components(const hsbmi_problem *problem, const hsbm_hype
     return status;
 }
 
-/* With k fixed, a component has as many blocks as the start gives it, or all if it is alone. */
+/* With k fixed, a component has as many blocks as its start, or all if it is alone. */
+static int32_t count_for(const whole *self, int32_t k, int32_t vertex_count,
+                         const hsbm_partition *start)
+{
+    if (k == HSBM_FIND_K || self->components.count == 1) {
+        return k < vertex_count ? k : vertex_count;
+    }
+    return start ? start->k : 0;
+}
+
 static hsbm_status search_parts(whole *self, int32_t k, const hsbm_partition *start,
                                 hsbmi_found_part *found)
 {
@@ -164,10 +173,7 @@ static hsbm_status search_parts(whole *self, int32_t k, const hsbm_partition *st
         if (start) {
             status = restrict_to(self->arena.context, part, start, names, &one.partition);
         }
-        int32_t own = k == HSBM_FIND_K              ? k
-                      : self->components.count == 1 ? (k < n ? k : n)
-                      : one.partition               ? one.partition->k
-                                                    : 0;
+        int32_t own = count_for(self, k, n, one.partition);
         found[c].has_blocks = own != 0;
         bool tree = part->pin_count - part->graph.edge_count < n;
         if (status == HSBM_OK && (own > 1 || (own == HSBM_FIND_K && !tree))) {

@@ -56,8 +56,10 @@ static hsbm_status split_and_merge(const hsbmi_problem *problem, int32_t k, hsbm
         hsbm_partition *refit = NULL;
         hsbm_partition_free(*finer);
         status = hsbmi_split_blocks(problem, *fit, finer);
-        bool worthwhile = *finer && (*finer)->score > HSBMI_TOLERANCE * (*fit)->score;
-        if (status == HSBM_OK && (worthwhile || round == 0)) {
+        /* The first fit was rough if it was sampled, and is then repeated in any case. */
+        bool worthwhile =
+            *finer && (*finer)->score > HSBMI_TOLERANCE * ((*fit)->propagated ? 0 : (*fit)->score);
+        if (status == HSBM_OK && (worthwhile || (round == 0 && !(*fit)->propagated))) {
             status = regroup(problem, *finer ? *finer : *fit, k, *fit, &refit);
         }
         int32_t before = (*fit)->k;

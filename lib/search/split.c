@@ -93,9 +93,8 @@ static hsbm_status try_spectrum(const hsbmi_problem *problem, bool learn, hsbm_p
         status = hsbmi_fit(problem, start, &fit);
     }
     status = consider(problem, status, fit, best);
-    *exhausted = status == HSBM_OK && start->converged && problem->layout->poisson &&
-                 hsbmi_fit_is_complete(*best) && (*best)->k == start->k &&
-                 (learn || heard_by_size(problem->layout, (*best)->params) > HSBMI_HEARD_SHARE);
+    *exhausted = status == HSBM_OK && *best && start->converged && problem->layout->poisson &&
+                 hsbmi_fit_is_complete(*best) && hsbm_partition_k(*best) == start->k;
     hsbm_partition_free(start);
     return status;
 }
@@ -118,26 +117,30 @@ static hsbm_status try_degrees(const hsbmi_problem *problem, int32_t k, hsbm_par
     return consider(problem, status, fit, best);
 }
 
-/* Where the degrees allow the paper's model, the spectrum goes first, since it may leave nothing to
+/* Where it suits, the spectrum goes first, since it may leave nothing to
  * explain. Elsewhere it is for signal that is too weak for coarsening. */
 hsbm_status hsbmi_divide(const hsbmi_problem *problem, int32_t k, hsbm_partition **fit,
                          bool *exhausted)
 {
     const hsbmi_layout *layout = problem->layout;
     *exhausted = !has_loops(layout);
-    hsbm_status status =
-        !*exhausted && !layout->light_tailed ? try_coarsening(problem, false, fit) : HSBM_OK;
+    hsbm_status status = !*exhausted && !hsbmi_suits_messages(layout)
+                             ? try_coarsening(problem, false, fit)
+                             : HSBM_OK;
     bool found = *fit;
     for (int32_t learn = 0; learn <= (layout->pool_count > 1); learn++) {
         if (status == HSBM_OK && !*exhausted && !found) {
             status = try_spectrum(problem, learn, fit, exhausted);
+            found = *fit && heard_by_size(layout, (*fit)->params) > HSBMI_HEARD_SHARE;
+            *exhausted &= found || learn;
         }
     }
     if (status == HSBM_OK && !*exhausted && layout->light_tailed && !layout->poisson &&
-        k <= HSBMI_MOST_DENSE_BLOCKS) {
-        status = try_degrees(problem, k == HSBM_FIND_K ? 2 : k, fit);
+        k <= HSBMI_MOST_DENSE_BLOCKS && layout->active_count >= HSBMI_DEGREE_BLOCKS) {
+        status = try_degrees(problem, k == HSBM_FIND_K ? HSBMI_DEGREE_BLOCKS : k, fit);
     }
-    return status == HSBM_OK && !*exhausted && layout->light_tailed
+    return status == HSBM_OK && !*exhausted && hsbmi_suits_messages(layout) &&
+                   !(layout->tree_like && hsbmi_fit_is_complete(*fit))
                ? try_coarsening(problem, false, fit)
                : status;
 }

@@ -81,6 +81,9 @@ static hsbm_status run_stages(hsbmi_stage stage, start_kind kind, int32_t k,
     }
     if (status == HSBM_OK && paper) {
         (*partition)->converged = start->converged;
+    } else if (status == HSBM_OK) {
+        /* With uneven degrees, nothing else would betray blocks that the spectrum lumped. */
+        (*partition)->complete &= start->converged && kind != COARSENING;
     }
     hsbm_partition_free(corrected);
     hsbm_partition_free(start);
@@ -196,11 +199,11 @@ static hsbm_status cluster(hsbmi_stage stage, int32_t k, const hsbm_params *para
         plain.known = NULL;
         hsbm_status status = search((hsbmi_stage){stage.context, stage.graph, .options = &plain}, k,
                                     NULL, partition);
-        if (status != HSBM_OK || (!options->known && (!paper || (*partition)->k == 1))) {
+        int32_t found = hsbm_partition_k(*partition);
+        if (status != HSBM_OK || (!options->known && (!paper || found == 1))) {
             return status;
         }
-        k = options->known && options->known->k > (*partition)->k ? options->known->k
-                                                                  : (*partition)->k;
+        k = hsbm_partition_k(options->known) > found ? hsbm_partition_k(options->known) : found;
         hsbm_partition_free(*partition);
         *partition = NULL;
     }

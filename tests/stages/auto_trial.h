@@ -51,7 +51,7 @@ double trial_correct(trial *self, const hsbm_partition *start);
 
 /* The accuracy of a plain propagation, which shares nothing with the library's, that starts from
  * the truth and knows the parameters. */
-double trial_ceiling(trial *self);
+double trial_ceiling(trial *t);
 
 hsbm_partition *trial_partition(const trial *self, int32_t k, const int32_t *labels);
 

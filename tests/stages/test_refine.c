@@ -159,7 +159,8 @@ START_TEST(a_result_has_the_score_of_its_beliefs_which_beats_its_labels_and_chan
         hsbm_partition *random = spoil(&t, RANDOM);
         ck_assert_double_lt(score_of(&t, bare), score);
         /* Random labels explain nothing, and cost their entropy. */
-        ck_assert_double_eq_tol(score_of(&t, random) / (t.n * log(models[run / 2].k)), -1, 0.06);
+        ck_assert_double_eq_tol(score_of(&t, random) / (t.n * log(hsbm_partition_k(t.truth))), -1,
+                                0.06);
         hsbm_partition_free(bare);
         hsbm_partition_free(random);
         trial_free(&t);

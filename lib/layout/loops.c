@@ -1,0 +1,56 @@
+#include "layout/loops.h"
+
+#include "core/context.h"
+#include "core/tuning.h"
+
+/* Each root has a bit. */
+enum {
+    ROOTS = 32
+};
+
+typedef struct {
+    uint32_t is, meets;
+} marks;
+
+/* Marks the roots' neighbours, or gives the roots that have two of them in a hyperedge of others.
+ */
+static uint32_t sweep(const hsbmi_layout *layout, marks *vertices, bool marking)
+{
+    uint32_t looped = 0;
+    const int32_t *pins = layout->pins;
+    for (const hsbmi_group *group = layout->groups; group < layout->groups + layout->group_count;
+         group++) {
+        for (int64_t e = 0; e < group->edge_count; e++, pins += group->size) {
+            marks all = {0};
+            uint32_t twice = 0;
+            for (int32_t j = 0; j < group->size; j++) {
+                marks one = vertices[pins[j]];
+                twice |= all.meets & one.meets;
+                all = (marks){all.is | one.is, all.meets | one.meets};
+            }
+            looped |= twice & ~all.is;
+            for (int32_t j = 0; marking && all.is && j < group->size; j++) {
+                vertices[pins[j]].meets |= all.is;
+            }
+        }
+    }
+    return looped;
+}
+
+hsbm_status hsbmi_is_tree_like(hsbm_context *context, const hsbmi_layout *layout, bool *tree_like)
+{
+    marks *vertices = hsbmi_alloc_zeroed(context, layout->vertex_count, sizeof *vertices);
+    if (!vertices) {
+        return hsbmi_fail_memory(context);
+    }
+    for (int64_t v = 0, active = 0, root = 0; v < layout->vertex_count; v++) {
+        active += layout->degrees[v] > 0;
+        for (; root < ROOTS && active * ROOTS > root * layout->active_count; root++) {
+            vertices[v].is |= 1U << root;
+        }
+    }
+    sweep(layout, vertices, true);
+    *tree_like = __builtin_popcount(sweep(layout, vertices, false)) < HSBMI_LOOPED_SHARE * ROOTS;
+    hsbmi_free(vertices);
+    return HSBM_OK;
+}
