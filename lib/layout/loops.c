@@ -12,14 +12,22 @@ typedef struct {
     uint32_t is, meets;
 } marks;
 
+/* Hyperedges so wide that two share members by chance close loops whatever the blocks are, and tie
+ * each pair too loosely for those to matter, unless they hold most of the pins. */
+static bool binds(const hsbmi_layout *layout, const hsbmi_group *group)
+{
+    return (int64_t)group->size * group->size <= layout->active_count ||
+           2 * group->first_pin <= layout->pin_count;
+}
+
 /* Marks the roots' neighbours, or gives the roots that have two of them in a hyperedge of others.
  */
 static uint32_t sweep(const hsbmi_layout *layout, marks *vertices, bool marking)
 {
     uint32_t looped = 0;
     const int32_t *pins = layout->pins;
-    for (const hsbmi_group *group = layout->groups; group < layout->groups + layout->group_count;
-         group++) {
+    for (const hsbmi_group *group = layout->groups;
+         group < layout->groups + layout->group_count && binds(layout, group); group++) {
         for (int64_t e = 0; e < group->edge_count; e++, pins += group->size) {
             marks all = {0};
             uint32_t twice = 0;

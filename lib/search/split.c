@@ -93,8 +93,8 @@ static hsbm_status try_spectrum(const hsbmi_problem *problem, bool learn, hsbm_p
         status = hsbmi_fit(problem, start, &fit);
     }
     status = consider(problem, status, fit, best);
-    *exhausted = status == HSBM_OK && *best && start->converged && problem->layout->poisson &&
-                 hsbmi_fit_is_complete(*best) && hsbm_partition_k(*best) == start->k;
+    *exhausted = status == HSBM_OK && start->converged && problem->layout->poisson &&
+                 hsbmi_fit_is_complete(*best);
     hsbm_partition_free(start);
     return status;
 }
