@@ -27,7 +27,7 @@
  * this. It decides whether the paper's model is tried. */
 #define HSBMI_LIGHT_TAIL 0.25
 
-/* With fewer vertices on short loops, messages can be trusted whatever the degrees. */
+/* With fewer pins on short loops, messages can be trusted whatever the degrees. */
 #define HSBMI_LOOPED_SHARE 0.25
 
 /* The degrees start with this many blocks. Two lump the small ones, whose degrees then mislead. */

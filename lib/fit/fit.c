@@ -286,7 +286,10 @@ static hsbm_status try_messages(const hsbmi_problem *problem, const hsbm_partiti
     hsbm_partition *fit = NULL;
     hsbm_status status = try_model(problem, HSBMI_MODEL_PURE, start, &gain, &fit);
     if (status == HSBM_OK && fit->score > 0 && gain < 4 + HSBMI_TOLERANCE / 4 * fit->score) {
-        fit->complete = problem->layout->tree_like;
+        /* Messages can make up about a nat for each hyperedge on a short loop. */
+        const hsbmi_layout *layout = problem->layout;
+        fit->complete =
+            layout->tree_like && fit->score > layout->looped_share * (double)layout->edge_count;
         status = try_paper_model(problem, &fit);
     } else if (status == HSBM_OK &&
                problem->layout->largest_size > (fit->score > 0 ? 2 : HSBMI_PURE_SIZE)) {

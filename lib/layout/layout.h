@@ -42,7 +42,9 @@ typedef struct {
     float largest_degree;
     /* The degrees could be a sample of one Poisson law; of a few, as the paper's model has them. */
     bool poisson, light_tailed;
-    bool tree_like; /* looked into only for fitting, and where the degrees are not Poisson */
+    /* Looked into only for fitting, and where the degrees are not Poisson. */
+    bool tree_like;
+    double looped_share; /* about the most of the pins that can lie on short loops */
     hsbmi_run *runs;
     hsbmi_batch *batches;
 } hsbmi_layout;

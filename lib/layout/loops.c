@@ -2,6 +2,7 @@
 
 #include "core/context.h"
 #include "core/tuning.h"
+#include "layout/components.h"
 
 /* Each root has a bit. */
 enum {
@@ -45,20 +46,29 @@ static uint32_t sweep(const hsbmi_layout *layout, marks *vertices, bool marking)
     return looped;
 }
 
-hsbm_status hsbmi_is_tree_like(hsbm_context *context, const hsbmi_layout *layout, bool *tree_like)
+hsbm_status hsbmi_survey_loops(hsbm_context *context, const hsbm_hypergraph *graph,
+                               hsbmi_layout *layout)
 {
     marks *vertices = hsbmi_alloc_zeroed(context, layout->vertex_count, sizeof *vertices);
     if (!vertices) {
         return hsbmi_fail_memory(context);
     }
-    for (int64_t v = 0, active = 0, root = 0; v < layout->vertex_count; v++) {
-        active += layout->degrees[v] > 0;
-        for (; root < ROOTS && active * ROOTS > root * layout->active_count; root++) {
+    for (int64_t v = 0, pins = 0, root = 0; v < layout->vertex_count; v++) {
+        pins += (int64_t)layout->degrees[v];
+        for (; root < ROOTS && pins * ROOTS > root * layout->pin_count; root++) {
             vertices[v].is |= 1U << root;
         }
     }
     sweep(layout, vertices, true);
-    *tree_like = __builtin_popcount(sweep(layout, vertices, false)) < HSBMI_LOOPED_SHARE * ROOTS;
+    layout->looped_share = (__builtin_popcount(sweep(layout, vertices, false)) + 1.0) / ROOTS;
     hsbmi_free(vertices);
-    return HSBM_OK;
+    if (layout->looped_share > HSBMI_LOOPED_SHARE) {
+        return HSBM_OK;
+    }
+    /* Each component has a search of its own, which the sample of all doesn't speak for. */
+    hsbmi_components components;
+    hsbm_status status = hsbmi_find_components(context, graph, layout, &components);
+    layout->tree_like = components.count <= 1;
+    hsbmi_free(components.labels);
+    return status;
 }

@@ -4,7 +4,9 @@
 
 #include "layout/layout.h"
 
-/* Whether few vertices of a sample have two neighbours that meet elsewhere. O(pins). */
-hsbm_status hsbmi_is_tree_like(hsbm_context *context, const hsbmi_layout *layout, bool *tree_like);
+/* Sets `looped_share` and `tree_like`, from how many vertices of a sample by degree have two
+ * neighbours that meet elsewhere. `layout` is that of `graph`. O(pins). */
+hsbm_status hsbmi_survey_loops(hsbm_context *context, const hsbm_hypergraph *graph,
+                               hsbmi_layout *layout);
 
 #endif

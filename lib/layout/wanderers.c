@@ -106,7 +106,7 @@ hsbm_status hsbmi_layout_for_fitting(hsbm_context *context, const hsbm_hypergrap
     }
     hsbmi_layout *made = rest ? rest : hsbmi_retain(whole);
     if (status == HSBM_OK && !made->poisson) {
-        status = hsbmi_is_tree_like(context, made, &made->tree_like);
+        status = hsbmi_survey_loops(context, graph, made);
     }
     if (status == HSBM_OK) {
         *layout = made;
