@@ -138,6 +138,29 @@ START_TEST(other_components_leave_the_blocks_as_they_are)
 }
 END_TEST
 
+/* Few vertices lie on short loops here, but those loops are all that there is to find. */
+START_TEST(a_mostly_tree_like_hypergraph_keeps_its_dense_blocks)
+{
+    for (int seed = 4; seed <= 5; seed++) {
+        scene *made = scene_new(seed);
+        if (seed % 2) {
+            scene_group(made, 21000);
+            scene_clique(made, scene_group(made, 30));
+            scene_scatter(made, scene_all(made), 2, 6);
+        } else {
+            for (int32_t t = 0; t < 6; t++) {
+                scene_scatter(made, scene_group(made, 250 + 60 * t), 3, 14);
+            }
+            scene_scatter(made, scene_all(made), 3, 2);
+            for (int32_t pair = 0; pair < 10000; pair++) {
+                scene_clique(made, scene_loose(made, 2));
+            }
+        }
+        assert_found(made);
+    }
+}
+END_TEST
+
 /* A mean degree of 3 leaves some pairs and paths apart by chance. */
 START_TEST(dust_adds_no_block_and_gets_the_prior)
 {
@@ -209,6 +232,7 @@ Suite *test_suite(void)
         weights_that_say_nothing_are_learned_to_say_nothing,
         a_vertex_in_every_hyperedge_hides_nothing,
         other_components_leave_the_blocks_as_they_are,
+        a_mostly_tree_like_hypergraph_keeps_its_dense_blocks,
         dust_adds_no_block_and_gets_the_prior,
         strong_dense_or_noisy_signal_is_counted,
         renaming_the_vertices_or_rescaling_the_weights_leaves_the_answer_as_good,
