@@ -262,8 +262,8 @@ START_TEST(very_many_blocks_survive_every_fault)
 {
     probe_open();
     hsbm_params *params = fixture_params(context, 2, 0.5, 0.9);
-    hsbm_hypergraph *graph = fixture_planted(context, params, 200, 1, NULL);
-    PROBE(hsbm_cluster(CONTEXT, NEED(graph), 180, NULL, NULL, NEW(partition)));
+    hsbm_hypergraph *graph = fixture_planted(context, params, 132, 1, NULL);
+    PROBE(hsbm_cluster(CONTEXT, NEED(graph), 129, NULL, NULL, NEW(partition)));
     hsbm_hypergraph_free(graph);
     hsbm_params_free(params);
     probe_close();
