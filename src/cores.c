@@ -4,9 +4,10 @@
 #include <sched.h>
 #include <unistd.h>
 
+#include "quota.h"
 #include "tool.h"
 
-int32_t usable_cores(void)
+static long allowed_cores(void)
 {
 #ifdef CPU_COUNT
     cpu_set_t allowed;
@@ -14,6 +15,11 @@ int32_t usable_cores(void)
         return CPU_COUNT(&allowed);
     }
 #endif
-    long online = sysconf(_SC_NPROCESSORS_ONLN);
-    return online < 1 ? 1 : (int32_t)(online < MOST_THREADS ? online : MOST_THREADS);
+    return sysconf(_SC_NPROCESSORS_ONLN);
+}
+
+int32_t usable_cores(void)
+{
+    double cores = fmin((double)allowed_cores(), ceil(cpu_quota("/proc/self", "/sys/fs/cgroup")));
+    return (int32_t)fmin(fmax(cores, 1), MOST_THREADS);
 }

@@ -110,6 +110,12 @@ void *hsbmi_grow(hsbm_context *context, void *block, int64_t *capacity, int64_t 
     return grown;
 }
 
+bool hsbmi_same_allocator(const void *block, const void *other)
+{
+    return header_of(block)->release == header_of(other)->release &&
+           header_of(block)->user == header_of(other)->user;
+}
+
 void hsbmi_free(void *block)
 {
     if (!block) {

@@ -27,6 +27,8 @@ void *hsbmi_duplicate(hsbm_context *context, const void *source, int64_t count, 
 void *hsbmi_grow(hsbm_context *context, void *block, int64_t *capacity, int64_t needed,
                  size_t size);
 
+bool hsbmi_same_allocator(const void *block, const void *other);
+
 /* Frees a block whatever its references. Accepts NULL. */
 void hsbmi_free(void *block);
 

@@ -12,9 +12,6 @@
 /* Splits that multiply the blocks by less have reached their own scale, and end the search. */
 #define HSBMI_SPLIT_GROWTH 1.2
 
-/* Blocks that are about to be split need only be roughly right. */
-#define HSBMI_ROUGH_SWEEPS 4
-
 /* A level must account for this share of what the blocks explain. With many hyperedges, far less is
  * significant, but comes of a few misplaced vertices or repeated teams. */
 #define HSBMI_LEVEL_SHARE 0.02
@@ -82,11 +79,9 @@
 /* Rough labels understate every weight, and below a signal of 1 propagation forgets its start. */
 #define HSBMI_START_SIGNAL 2.0
 
-/* A rough start would melt away in the sampler before the rates had risen to suit it. */
+/* A rough start would melt away in the sampler before the rates had risen to suit it. Blocks that
+ * are about to be split need no more than these. */
 #define HSBMI_GREEDY_SWEEPS 2
-
-/* A vertex that is sure of its label seldom moves, and is drawn once in so many sweeps. */
-#define HSBMI_RESTING_SWEEPS 4
 
 /* Past this size, a hyperedge's members would swamp the rest if each had the same say. With this
  * share of all pins it also shifts the volumes, so its messages are damped. */
@@ -127,13 +122,14 @@
 
 /* Coarsening */
 
-/* Pairs guide the moves better than a hyperedge's own node does, and a second pass mends the first.
- * Pairs are used up to this size, and both while the links are cheap. */
-#define HSBMI_CLIQUE_SIZE 4
-#define HSBMI_CHEAP_LINKS (1 << 18)
+/* A pin is linked to two other members of its hyperedge. While all links are this few it gets more,
+ * and a second pass mends the first. */
+#define HSBMI_CHEAP_LINKS (1 << 16)
 
-/* Later visits to a node gain little that the next level and the fit don't. */
-#define HSBMI_LOUVAIN_VISITS 3
+/* Sweeps after so many, or after one that moved a smaller share of the nodes, gain little that the
+ * next level and the fit don't. */
+#define HSBMI_LOUVAIN_SWEEPS 8
+#define HSBMI_LOUVAIN_MOVED 0.05
 
 /* Mergers are final, so those that barely gain wait until all others are made. Otherwise hubs glue
  * a few huge clusters together early on. This is the factor on the resolution until then. */

@@ -88,6 +88,16 @@ INLINE floats join_halves(const float *low, const float *high)
     return _mm256_loadu2_m128(high, low);
 }
 
+INLINE ints load_first(const void *from, int32_t count)
+{
+    return (ints)_mm256_maskload_epi32(from, (__m256i)(lane_numbers(0) < count));
+}
+
+INLINE uint32_t lane_bits(ints mask)
+{
+    return (uint32_t)_mm256_movemask_ps((floats)mask);
+}
+
 #else
 
 INLINE floats larger(floats a, floats b)
@@ -121,6 +131,24 @@ INLINE floats store_shorts(int16_t *to, floats value)
 INLINE floats join_halves(const float *low, const float *high)
 {
     return (floats){low[0], low[1], low[2], low[3], high[0], high[1], high[2], high[3]};
+}
+
+/* Reads no more than `count` whole numbers, and leaves the other lanes 0. */
+INLINE ints load_first(const void *from, int32_t count)
+{
+    ints value = {0};
+    for (int32_t i = 0; i < count && i < HSBMI_LANES; i++) {
+        value[i] = ((const int32_t *)from)[i];
+    }
+    return value;
+}
+
+/* Bit i is set if lane i of the mask is. */
+INLINE uint32_t lane_bits(ints mask)
+{
+    ints bits = mask & (ints){1, 2, 4, 8, 16, 32, 64, 128};
+    return (uint32_t)(bits[0] | bits[1] | bits[2] | bits[3] | bits[4] | bits[5] | bits[6] |
+                      bits[7]);
 }
 
 #endif

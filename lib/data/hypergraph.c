@@ -47,7 +47,7 @@ hsbm_status hsbmi_hypergraph_adopt(hsbm_context *context, int32_t vertex_count, 
         free_arrays(offsets, pins, weights);
         return hsbmi_fail_memory(context);
     }
-    *made = (hsbm_hypergraph){vertex_count, edge_count, offsets, pins, weights};
+    *made = (hsbm_hypergraph){vertex_count, edge_count, offsets, pins, weights, NULL};
     hsbm_status status = hsbmi_sort_edges(context, made);
     if (status != HSBM_OK) {
         hsbm_hypergraph_free(made);
@@ -198,6 +198,10 @@ hsbm_status hsbm_hypergraph_new(hsbm_context *context, int32_t vertex_count, con
 void hsbm_hypergraph_free(hsbm_hypergraph *graph)
 {
     if (hsbmi_drop(graph)) {
+        hsbmi_keepsake *layout = graph->layout;
+        if (layout) {
+            layout->release(layout);
+        }
         free_arrays(graph->offsets, graph->pins, graph->weights);
         hsbmi_free(graph);
     }

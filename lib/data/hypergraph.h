@@ -4,13 +4,19 @@
 
 #include <hsbm/hypergraph.h>
 
+/* Starts what a higher folder has made from a hypergraph, and left with it for later calls. */
+typedef struct {
+    void (*release)(void *keepsake);
+} hsbmi_keepsake;
+
 /* Shared with hsbmi_retain. Each hyperedge's pins rise strictly. */
 struct hsbm_hypergraph {
     int32_t vertex_count;
     int64_t edge_count;
     int64_t *offsets;
     int32_t *pins;
-    double *weights; /* NULL if all are 1 */
+    double *weights;                /* NULL if all are 1 */
+    hsbmi_keepsake *_Atomic layout; /* NULL until it is set, once */
 };
 
 /* Takes over arrays from hsbmi_alloc, also on failure, whose offsets, ids and weights are known to

@@ -77,6 +77,16 @@ static inline int32_t hsbmi_list_chances(const hsbm_partition *partition, int64_
     return count;
 }
 
+/* GCC would drop a call that does nothing but prefetch. */
+static inline __attribute__((always_inline)) void
+hsbmi_fetch_chances(const hsbm_partition *partition, int64_t vertex)
+{
+    int64_t first = vertex * partition->stored;
+    __builtin_prefetch(partition->probabilities ? (void *)(partition->probabilities + first)
+                                                : partition->labels + vertex);
+    __builtin_prefetch(partition->blocks ? partition->blocks + first : partition->labels);
+}
+
 /* Sets a vertex's label and probabilities from a list of distinct blocks, which it reorders. With
  * HSBM_UNASSIGNED the label is the likeliest of them. */
 void hsbmi_store_chances(hsbm_partition *partition, int64_t vertex, int32_t label,

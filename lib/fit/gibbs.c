@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-#include "core/context.h"
+#include "core/accumulator.h"
+#include "core/batches.h"
 #include "core/tuning.h"
 #include "fit/kernels.h"
 #include "fit/learn.h"
@@ -10,10 +11,11 @@
 #include "fit/tally.h"
 
 enum {
-    SWEEPS_A_REFRESH = 2,
     /* The vertices of a batch are drawn at once, each as if the others had stayed. */
     LEAST_BATCHES = 128,
-    LONGEST_BATCH = 1 << 12
+    LONGEST_BATCH = 1 << 12,
+    /* Fewer pins that move are not worth another thread. */
+    PINS_A_SHARE = 1 << 8
 };
 
 typedef struct {
@@ -22,34 +24,10 @@ typedef struct {
     hsbm_partition drawn; /* its labels alone */
     hsbmi_tallier tallier;
     hsbmi_draw_job job;
+    hsbmi_accumulator changed;     /* the blocks that a batch has left or entered */
     double *counts, *volumes;      /* by block */
     double *fresh, *fresh_volumes; /* at the last refresh: the pins that were no copies, and all */
 } sampler;
-
-/* Keeps the blocks that a hyperedge touches at the front of its places. */
-static void leave_edge(hsbmi_block_count *members, int32_t size, int32_t block)
-{
-    hsbmi_block_count *own = members;
-    while (own->block != block) {
-        own++;
-    }
-    if (--own->count == 0) {
-        hsbmi_block_count *last = own;
-        while (last + 1 < members + size && last[1].count > 0) {
-            last++;
-        }
-        *own = *last;
-        last->count = 0;
-    }
-}
-
-static void enter_edge(hsbmi_block_count *members, int32_t block)
-{
-    while (members->count > 0 && members->block != block) {
-        members++;
-    }
-    *members = (hsbmi_block_count){block, members->count + 1};
-}
 
 /* What a block has gained since the last refresh counts as copies. Otherwise a small one would keep
  * its low field while it swallowed the rest. */
@@ -67,52 +45,79 @@ static void load_block(sampler *self, int32_t t)
     self->job.field += (double)block->count * block->field;
 }
 
-static void move_vertex(sampler *self, hsbmi_move move)
+/* Keeps in the batch only the vertices that move, and moves them. */
+static void make_moves(sampler *self)
 {
-    const hsbmi_layout *layout = self->problem->layout;
-    const hsbmi_incidence *incidence = &self->job.incidence;
-    int32_t old = self->drawn.labels[move.vertex];
-    const hsbmi_edge_ref *end = incidence->edges + incidence->offsets[move.vertex + 1];
-    for (const hsbmi_edge_ref *edge = incidence->edges + incidence->offsets[move.vertex];
-         edge < end; edge++) {
-        hsbmi_block_count *members = self->job.members + edge->first_pin;
-        if (old != HSBM_UNASSIGNED) {
-            leave_edge(members, layout->groups[edge->group].size, old);
+    hsbm_context *context = self->problem->context;
+    hsbmi_draw_job *job = &self->job;
+    int32_t count = 0;
+    for (int32_t i = 0; i < job->batch_count; i++) {
+        job->batch[count] = job->batch[i];
+        count += job->batch[i].to != job->batch[i].from;
+    }
+    double pins = 0;
+    for (const hsbmi_move *move = job->batch; move < job->batch + count; move++) {
+        float degree = job->layout->degrees[move->vertex];
+        if (move->from != HSBM_UNASSIGNED) {
+            self->counts[move->from]--;
+            self->volumes[move->from] -= degree;
+            hsbmi_accumulate(&self->changed, move->from, 1);
         }
-        enter_edge(members, move.label);
+        self->counts[move->to]++;
+        self->volumes[move->to] += degree;
+        hsbmi_accumulate(&self->changed, move->to, 1);
+        self->drawn.labels[move->vertex] = move->to;
+        pins += degree;
     }
-    if (old != HSBM_UNASSIGNED) {
-        self->counts[old]--;
-        self->volumes[old] -= layout->degrees[move.vertex];
-        load_block(self, old);
+    while (self->changed.count > 0) {
+        int32_t t = self->changed.touched[--self->changed.count];
+        self->changed.weights[t] = 0;
+        load_block(self, t);
     }
-    self->counts[move.label]++;
-    self->volumes[move.label] += layout->degrees[move.vertex];
-    load_block(self, move.label);
-    self->drawn.labels[move.vertex] = move.label;
+    job->batch_count = count;
+    job->shares = (int32_t)fmin(pins / PINS_A_SHARE + 1, context->threads);
+    hsbmi_parallel(context, job->shares, 1, HSBMI_KERNEL(hsbmi_shift), job);
 }
 
-static void count_start(sampler *self)
+static void count_members_task(void *argument, hsbmi_task task)
+{
+    const hsbmi_draw_job job = *(hsbmi_draw_job *)argument;
+    const hsbmi_layout *layout = job.layout;
+    int32_t *counts = job.indices + job.row_size * (HSBMI_DRAW_ROWS * (task.worker + 1LL) - 1);
+    for (const hsbmi_run *run = layout->runs + task.begin; run < layout->runs + task.end; run++) {
+        int32_t size = layout->groups[run->group].size;
+        for (int64_t e = 0, first = run->first_pin; e < run->edge_count; e++, first += size) {
+            hsbmi_block_count *members = job.members + first;
+            int32_t touched = 0;
+            for (const int32_t *pin = layout->pins + first; pin < layout->pins + first + size;
+                 pin++) {
+                __builtin_prefetch(&job.labels[hsbmi_pin_ahead(layout, pin)]);
+                if (job.labels[*pin] != HSBM_UNASSIGNED) {
+                    members[touched].block = job.labels[*pin];
+                    touched += counts[job.labels[*pin]]++ == 0;
+                }
+            }
+            for (int32_t j = 0; j < size; j++) {
+                int32_t t = members[j < touched ? j : 0].block & -(touched > 0);
+                members[j] = (hsbmi_block_count){t, counts[t]};
+                counts[t] = 0;
+            }
+        }
+    }
+}
+
+static hsbm_status count_start(sampler *self)
 {
     const hsbmi_layout *layout = self->problem->layout;
     const int32_t *labels = self->drawn.labels;
-    for (const hsbmi_group *group = layout->groups; group < layout->groups + layout->group_count;
-         group++) {
-        for (int64_t e = 0, first = group->first_pin; e < group->edge_count; e++) {
-            for (int64_t pin = first; pin < first + group->size; pin++) {
-                if (labels[layout->pins[pin]] != HSBM_UNASSIGNED) {
-                    enter_edge(self->job.members + first, labels[layout->pins[pin]]);
-                }
-            }
-            first += group->size;
-        }
-    }
     for (int32_t v = 0; v < layout->vertex_count; v++) {
         if (labels[v] != HSBM_UNASSIGNED) {
             self->counts[labels[v]]++;
             self->volumes[labels[v]] += layout->degrees[v];
         }
     }
+    return hsbmi_parallel_batches(self->problem->context, "drawing labels", layout->run_count,
+                                  hsbmi_runs_a_slice(layout, 0), count_members_task, &self->job);
 }
 
 static hsbmi_group_law law_of(const hsbmi_model *model, int32_t g)
@@ -162,20 +167,17 @@ static hsbm_status sweep(sampler *self)
     hsbm_context *context = self->problem->context;
     hsbmi_draw_job *job = &self->job;
     int32_t n = self->drawn.vertex_count;
-    int32_t batch = n / LEAST_BATCHES < LONGEST_BATCH ? n / LEAST_BATCHES + 1 : LONGEST_BATCH;
+    int32_t batch = job->layout->active_count / LEAST_BATCHES + 1;
+    batch = batch < LONGEST_BATCH ? batch : LONGEST_BATCH;
     job->greedy = job->sweep < HSBMI_GREEDY_SWEEPS;
-    /* Later sweeps count for more, so that the start is forgotten. */
-    job->novelty = job->greedy ? 1 : 2.0F / (float)(job->sweep - HSBMI_GREEDY_SWEEPS + 2);
     hsbm_status status = HSBM_OK;
-    for (job->first = 0; job->first < n && status == HSBM_OK;) {
-        int32_t count = n - job->first < batch ? n - job->first : batch;
-        hsbmi_parallel(context, count, HSBMI_DRAW_TASK, HSBMI_KERNEL(hsbmi_draw), job);
-        for (int64_t task = 0; task < hsbmi_task_count(count, HSBMI_DRAW_TASK); task++) {
-            for (int32_t i = 0; i < job->drawn[task].move_count; i++) {
-                move_vertex(self, job->drawn[task].moves[i]);
-            }
+    for (int32_t v = 0; v < n && status == HSBM_OK;) {
+        for (job->batch_count = 0; v < n && job->batch_count < batch; v++) {
+            job->batch[job->batch_count] = (hsbmi_move){v, job->labels[v], 0};
+            job->batch_count += job->visits[v].next <= job->sweep;
         }
-        job->first += count;
+        hsbmi_parallel(context, job->batch_count, HSBMI_DRAW_TASK, HSBMI_KERNEL(hsbmi_draw), job);
+        make_moves(self);
         status = hsbmi_progress(context, "drawing labels", 1 - 8.0 / (8 + job->sweep));
     }
     job->sweep++;
@@ -186,17 +188,20 @@ static hsbm_status converge(sampler *self, bool *converged)
 {
     int32_t limit =
         self->problem->sweep_limit > 0 ? self->problem->sweep_limit : HSBMI_GIBBS_SWEEPS;
-    limit = self->problem->rough && limit > HSBMI_ROUGH_SWEEPS ? HSBMI_ROUGH_SWEEPS : limit;
-    count_start(self);
-    hsbm_status status = refresh(self);
+    limit = self->problem->rough && limit > HSBMI_GREEDY_SWEEPS ? HSBMI_GREEDY_SWEEPS : limit;
+    hsbm_status status = count_start(self);
+    status = status == HSBM_OK ? refresh(self) : status;
     double mark = -INFINITY;
     *converged = false;
     while (status == HSBM_OK && !*converged && self->job.sweep < limit) {
         status = sweep(self);
-        if (status == HSBM_OK && self->job.sweep % SWEEPS_A_REFRESH == 0) {
+        /* The rates and the fields move ever more slowly. */
+        int32_t done = self->job.sweep;
+        bool due = done % HSBMI_PATIENCE == 0 || (done > 1 && (done & (done - 1)) == 0);
+        if (status == HSBM_OK && due && done < limit) {
             status = refresh(self);
         }
-        if (self->job.sweep % HSBMI_PATIENCE == 0) {
+        if (done % HSBMI_PATIENCE == 0) {
             double joint = self->tallier.likelihood;
             for (int32_t t = 0; t < self->model->k; t++) {
                 joint += self->counts[t] * log(self->model->shares[t]);
@@ -235,12 +240,13 @@ static void take_arrays(hsbmi_arena *arena, sampler *self)
     }
     job->labels = self->drawn.labels = hsbmi_take(arena, layout->vertex_count, sizeof(int32_t));
     self->tallier = hsbmi_tallier_make(arena, self->model, &self->drawn);
-    job->incidence = hsbmi_incidence_make(arena, layout);
-    job->members = hsbmi_take_zeroed(arena, layout->pin_count, sizeof *job->members);
+    job->members = hsbmi_take(arena, layout->pin_count + HSBMI_LANES, sizeof *job->members);
+    job->visits = hsbmi_take(arena, layout->vertex_count, sizeof *job->visits);
+    self->changed = hsbmi_accumulator_make(arena, k);
     job->blocks = hsbmi_take_zeroed(arena, k, sizeof *job->blocks);
     job->laws = hsbmi_take(arena, layout->group_count, sizeof *job->laws);
     job->urn = self->model->kind == HSBMI_MODEL_URN;
-    job->drawn = hsbmi_take(arena, LONGEST_BATCH / HSBMI_DRAW_TASK, sizeof *job->drawn);
+    job->batch = hsbmi_take(arena, LONGEST_BATCH, sizeof *job->batch);
     job->row_size = hsbmi_whole_vectors(k) + 2LL * HSBMI_DRAW_BUFFER;
     int64_t room = job->row_size * HSBMI_DRAW_ROWS * arena->context->threads;
     job->numbers = hsbmi_take_zeroed(arena, room, sizeof *job->numbers);
@@ -257,17 +263,19 @@ hsbm_status hsbmi_gibbs(const hsbmi_problem *problem, hsbmi_model *model, const 
     sampler self = {problem,
                     model,
                     {n, .k = model->k},
-                    .job = {layout, .known = problem->known ? problem->known->labels : NULL,
-                            .seed = problem->seed, .counts_own = problem->learning}};
+                    .job = {layout, .seed = problem->seed, .counts_own = problem->learning}};
     take_arrays(&arena, &self);
     hsbmi_chance *prior = hsbmi_take(&arena, model->k, sizeof *prior);
     hsbm_partition *made = NULL;
-    hsbm_status status = arena.failed ? hsbmi_fail_memory(problem->context)
-                                      : hsbmi_partition_alloc_posterior(problem->context, n,
-                                                                        model->k, stored, &made);
+    hsbm_status status = hsbmi_incidence_make(&arena, layout, &self.job.incidence);
+    if (status == HSBM_OK) {
+        status = hsbmi_partition_alloc_posterior(problem->context, n, model->k, stored, &made);
+    }
     if (status == HSBM_OK) {
         for (int32_t v = 0; v < n; v++) {
             self.drawn.labels[v] = layout->degrees[v] > 0 ? start[v] : HSBM_UNASSIGNED;
+            bool fixed = layout->degrees[v] == 0 || hsbmi_is_known(problem, v);
+            self.job.visits[v] = (hsbmi_visits){0, fixed ? INT32_MAX : 0};
         }
         memset(made->probabilities, 0, (size_t)n * stored * sizeof(float));
         if (made->blocks) {

@@ -3,11 +3,10 @@
 #include "core/accumulator.h"
 #include "core/random.h"
 #include "core/tuning.h"
-#include "core/vector.h"
-#include "fit/kernels.h"
+#include "fit/members_kernel.h"
 
 enum {
-    EDGES_AHEAD = 12,
+    EDGES_AHEAD = 16,
     STRANGER_TRIES = 8
 };
 
@@ -15,116 +14,123 @@ enum {
 #define TOUCH 0x1p-40F
 
 typedef struct {
-    hsbmi_accumulator sums; /* by block: base-2 log-messages, and later the chances */
-    float *factors, *weights, *shares;
-    int32_t *blocks;
+    hsbmi_accumulator sums; /* by block: base-2 log-messages */
+    /* Each block that a hyperedge touches has an entry, until its message is added to the sums.
+     * Against that of an untouched block, the message is 1 + excess. */
+    int32_t *blocks, entries;
+    float *excesses, *shares;
+    float *chances; /* of the candidates, and after them that of all other blocks */
     int32_t own;
     float degree;
     float strangers; /* the vertices of all other blocks */
 } candidates;
 
-/* Hyperedges whose messages are worked out together. Each block that one touches has an entry: the
- * block, its other members in `weights`, and its share of the volume with the vertex. */
+/* Walks the hyperedges of a task's vertices ahead of the draws. */
 typedef struct {
-    int32_t count, entries;
-    int32_t ends[HSBMI_DRAW_BUFFER];
-    float lifts[HSBMI_DRAW_BUFFER], units[HSBMI_DRAW_BUFFER], bases[HSBMI_DRAW_BUFFER];
-} heard;
+    const hsbmi_move *move, *end;
+    const hsbmi_edge_ref *edge, *last;
+} scout;
 
-/* From each block's pull on the home, 1 + lift / share a member, to its message. Products are kept
- * over the hyperedge's largest. */
-INLINE void weigh_by_homes(candidates *self, heard *edges)
+INLINE void scout_ahead(const hsbmi_draw_job *job, scout *ahead, int64_t count)
 {
-    float *powers = self->weights;
-    for (int32_t i = 0; i < edges->entries; i += HSBMI_LANES) {
-        floats pull = larger(load(self->factors + i), splat(0)) + 1;
-        store(powers + i, load(powers + i) * logarithm(pull));
-    }
-    for (int32_t e = 0, first = 0; e < edges->count; first = edges->ends[e++]) {
-        float top = edges->bases[e];
-        for (int32_t i = first; i < edges->ends[e]; i++) {
-            top = powers[i] > top ? powers[i] : top;
+    while (count > 0 && (ahead->edge < ahead->last || ahead->move < ahead->end)) {
+        if (ahead->edge == ahead->last) {
+            ahead->edge = job->incidence.edges + job->incidence.offsets[ahead->move->vertex];
+            ahead->last = job->incidence.edges + job->incidence.offsets[ahead->move->vertex + 1];
+            hsbmi_fetch_chances(job->means, ahead->move++->vertex);
         }
-        for (int32_t i = first; i < edges->ends[e]; i++) {
-            powers[i] -= top;
-        }
-        edges->units[e] = -top;
-        edges->bases[e] -= top;
-    }
-    for (int32_t i = 0; i < edges->entries; i += HSBMI_LANES) {
-        store(powers + i, power_of_two(load(powers + i)));
-    }
-    for (int32_t e = 0; e < edges->count; e += HSBMI_LANES) {
-        store(edges->units + e, power_of_two(load(edges->units + e)));
-        store(edges->bases + e, power_of_two(load(edges->bases + e)));
-    }
-    for (int32_t e = 0, first = 0; e < edges->count; first = edges->ends[e++]) {
-        float unit = edges->units[e];
-        float elsewhere = edges->bases[e] + edges->lifts[e] * unit;
-        for (int32_t i = first; i < edges->ends[e]; i++) {
-            elsewhere += self->shares[i] * (powers[i] -= unit);
-        }
-        float scale = edges->lifts[e] / elsewhere;
-        for (int32_t i = first; i < edges->ends[e]; i++) {
-            self->factors[i] = scale;
-        }
+        const hsbmi_block_count *members = job->members + ahead->edge++->first_pin;
+        __builtin_prefetch(members);
+        __builtin_prefetch(members + HSBMI_LANES - 1);
+        count--;
     }
 }
 
-/* Under either model a message, against that of an untouched block, is 1 + weight * factor. */
-INLINE void add_messages(candidates *self, heard *edges, bool urn)
+INLINE floats volumes_of(const hsbmi_block_state *blocks, ints t)
 {
-    for (int32_t i = 0; i < edges->entries; i += HSBMI_LANES) {
-        floats share = larger(load(self->shares + i), splat(TOUCH));
-        store(self->factors + i,
-              where(lane_numbers(i) < edges->entries, load(self->factors + i)) / share);
+    return (floats){blocks[t[0]].volume, blocks[t[1]].volume, blocks[t[2]].volume,
+                    blocks[t[3]].volume, blocks[t[4]].volume, blocks[t[5]].volume,
+                    blocks[t[6]].volume, blocks[t[7]].volume};
+}
+
+/* From each block's pull on the home to its message. Products are kept over the largest, `top`. */
+INLINE void hear_homes(candidates *self, hsbmi_group_law law, floats top, int32_t first)
+{
+    top = group_max(top, HSBMI_LANES);
+    floats scales = power_of_two(where(lane_numbers(0) == 0, splat(law.homeless)) - top);
+    floats unit = splat(scales[1]);
+    floats homes = splat(0);
+    for (int32_t i = first; i < self->entries; i += HSBMI_LANES) {
+        floats product = power_of_two(load(self->excesses + i) - top) - unit;
+        homes += product * load(self->shares + i);
+        store(self->excesses + i, product);
     }
+    floats scale = law.lift / (scales[0] + law.lift * unit + group_sum(homes, HSBMI_LANES));
+    for (int32_t i = first; i < self->entries; i += HSBMI_LANES) {
+        store(self->excesses + i, load(self->excesses + i) * scale);
+    }
+}
+
+INLINE void hear_hyperedge(const hsbmi_draw_job *job, candidates *self, hsbmi_edge_ref edge,
+                           bool urn)
+{
+    hsbmi_group_law law = job->laws[edge.group];
+    int32_t first = self->entries;
+    floats top = splat(law.homeless);
+    int32_t j = 0;
+    do {
+        touched_blocks some = load_touched(job->members + edge.first_pin + j, law.size - j);
+        ints own = some.live & (some.blocks == self->own);
+        floats others = __builtin_convertvector(some.counts + own, floats);
+        floats volume = volumes_of(job->blocks, some.blocks) + where(~own, splat(self->degree));
+        floats pull = law.lift * job->volume / volume;
+        floats excess = others * (urn ? pull : logarithm(1 + pull));
+        memcpy(self->blocks + first + j, &some.blocks, sizeof some.blocks);
+        store(self->excesses + first + j, excess);
+        if (!urn) {
+            store(self->shares + first + j, where(some.live, volume * (1 / job->volume)));
+            top = larger(top, excess);
+        }
+        self->entries += some.live_count;
+        j += HSBMI_LANES;
+    } while ((j < law.size) & (first + j == self->entries));
     if (!urn) {
-        weigh_by_homes(self, edges);
+        hear_homes(self, law, top, first);
     }
-    for (int32_t i = 0; i < edges->entries; i += HSBMI_LANES) {
-        floats excess = larger(load(self->weights + i) * load(self->factors + i), splat(0));
-        store(self->factors + i, logarithm(1 + excess) + TOUCH);
-    }
-    for (int32_t i = 0; i < edges->entries; i++) {
-        hsbmi_accumulate(&self->sums, self->blocks[i], self->factors[i]);
-    }
-    edges->count = edges->entries = 0;
 }
 
-INLINE void hear_hyperedges(const hsbmi_draw_job *job, candidates *self, heard *edges, int32_t v)
+INLINE void add_messages(candidates *self)
 {
-    const hsbmi_edge_ref *edge = job->incidence.edges + job->incidence.offsets[v];
-    const hsbmi_edge_ref *end = job->incidence.edges + job->incidence.offsets[v + 1];
-    const hsbmi_edge_ref *last = job->incidence.edges + job->layout->pin_count - 1;
-    float scale = 1 / job->volume;
-    for (; edge < end; edge++) {
-        __builtin_prefetch(job->members +
-                           (last - edge > EDGES_AHEAD ? edge + EDGES_AHEAD : last)->first_pin);
-        hsbmi_group_law law = job->laws[edge->group];
-        const hsbmi_block_count *member = job->members + edge->first_pin;
-        int32_t i = edges->entries;
-        for (int32_t j = 0; j < law.size && member[j].count > 0; j++, i++) {
-            float own = (float)(member[j].block == self->own);
-            self->blocks[i] = member[j].block;
-            self->weights[i] = (float)member[j].count - own;
-            self->shares[i] =
-                scale * (job->blocks[member[j].block].volume + (1 - own) * self->degree);
-            self->factors[i] = law.lift;
-        }
-        edges->lifts[edges->count] = law.lift;
-        edges->bases[edges->count] = law.homeless;
-        edges->ends[edges->count++] = edges->entries = i;
-        if (i >= HSBMI_DRAW_BUFFER || edges->count == HSBMI_DRAW_BUFFER || edge + 1 == end) {
-            add_messages(self, edges, job->urn);
-        }
+    for (int32_t i = 0; i < self->entries; i += HSBMI_LANES) {
+        floats excess = larger(load(self->excesses + i), splat(0));
+        store(self->excesses + i, logarithm(1 + excess) + TOUCH);
     }
+    hsbmi_accumulator sums = self->sums;
+    for (int32_t i = 0; i < self->entries; i++) {
+        hsbmi_accumulate(&sums, self->blocks[i], self->excesses[i]);
+    }
+    self->sums.count = sums.count;
+    self->entries = 0;
 }
 
-/* Leaves each candidate's chance in `weights`, and after them that of all other blocks. */
+INLINE void hear_hyperedges(const hsbmi_draw_job *job, candidates *self, scout *ahead, int32_t v,
+                            bool urn)
+{
+    for (int64_t at = job->incidence.offsets[v]; at < job->incidence.offsets[v + 1]; at++) {
+        scout_ahead(job, ahead, 1);
+        hear_hyperedge(job, self, job->incidence.edges[at], urn);
+        if (self->entries >= HSBMI_DRAW_BUFFER) {
+            add_messages(self);
+        }
+    }
+    add_messages(self);
+}
+
+/* Turns the sums into chances, and clears them. */
 INLINE void weigh_candidates(const hsbmi_draw_job *job, candidates *self)
 {
     int32_t count = self->sums.count;
+    float *priors = self->shares;
     double others = job->count;
     double field = job->field;
     for (int32_t i = 0; i < count; i++) {
@@ -133,34 +139,35 @@ INLINE void weigh_candidates(const hsbmi_draw_job *job, candidates *self)
         float own = (float)(t == self->own);
         /* The volume is taken halfway between the vertex being out of the block and in it. */
         float volume = block.volume - own * self->degree;
-        self->weights[i] = self->sums.weights[t] -
+        self->chances[i] = self->sums.weights[t] -
                            self->degree * block.field * volume / (volume + self->degree / 2);
-        self->factors[i] = block.count - own * (float)job->counts_own;
+        self->sums.weights[t] = 0;
+        priors[i] = block.count - own * (float)job->counts_own;
         others -= block.count;
         field -= (double)block.count * block.field;
     }
     self->strangers = (float)others;
-    self->factors[count] = others > 0.5 && !job->greedy ? (float)others : 0;
-    self->weights[count] = others > 0.5 ? -self->degree * (float)(field / others) : 0;
+    priors[count] = others > 0.5 && !job->greedy ? (float)others : 0;
+    self->chances[count] = others > 0.5 ? -self->degree * (float)(field / others) : 0;
     floats top = splat(HSBMI_RULED_OUT);
     for (int32_t i = 0; i <= count; i += HSBMI_LANES) {
-        floats prior = where(lane_numbers(i) <= count, load(self->factors + i));
+        floats prior = where(lane_numbers(i) <= count, load(priors + i));
         floats weight =
-            where(prior > 0, load(self->weights + i) + logarithm(larger(prior, splat(TOUCH))));
+            where(prior > 0, load(self->chances + i) + logarithm(larger(prior, splat(TOUCH))));
         weight += where(prior <= 0, splat(HSBMI_RULED_OUT));
-        store(self->weights + i, weight);
+        store(self->chances + i, weight);
         top = larger(top, weight);
     }
     top = larger(group_max(top, HSBMI_LANES), splat(HSBMI_RULED_OUT / 2));
     floats total = splat(0);
     for (int32_t i = 0; i <= count; i += HSBMI_LANES) {
-        floats weight = power_of_two(load(self->weights + i) - top);
-        store(self->weights + i, weight);
+        floats weight = power_of_two(load(self->chances + i) - top);
+        store(self->chances + i, weight);
         total += where(lane_numbers(i) <= count, weight);
     }
     floats scale = 1 / group_sum(total, HSBMI_LANES);
     for (int32_t i = 0; i <= count; i += HSBMI_LANES) {
-        store(self->weights + i, load(self->weights + i) * scale);
+        store(self->chances + i, load(self->chances + i) * scale);
     }
 }
 
@@ -170,7 +177,11 @@ INLINE int32_t draw_stranger(const hsbmi_draw_job *job, const candidates *self,
 {
     for (int32_t try = 0; try < STRANGER_TRIES; try++) {
         int32_t label = job->labels[hsbmi_random_below(random, job->layout->vertex_count)];
-        if (label != HSBM_UNASSIGNED && self->sums.weights[label] == 0) {
+        bool met = label == HSBM_UNASSIGNED;
+        for (int32_t i = 0; i < self->sums.count; i++) {
+            met |= self->sums.touched[i] == label;
+        }
+        if (!met) {
             return label;
         }
     }
@@ -182,65 +193,101 @@ INLINE int32_t draw_label(const hsbmi_draw_job *job, const candidates *self, hsb
     int32_t count = self->sums.count;
     int32_t chosen = 0;
     if (job->greedy) {
-        for (int32_t i = 1; i < count; i++) {
-            chosen = self->weights[i] > self->weights[chosen] ? i : chosen;
+        float most = 0;
+        for (int32_t i = 0; i < count; i++) {
+            chosen = self->chances[i] > most ? i : chosen;
+            most = self->chances[i] > most ? self->chances[i] : most;
         }
         return count > 0 ? self->sums.touched[chosen] : self->own;
     }
     float cut = (float)(hsbmi_random_word(random) >> 8) * 0x1p-24F;
-    for (; chosen < count && (cut -= self->weights[chosen]) >= 0; chosen++) {
+    for (; chosen < count && (cut -= self->chances[chosen]) >= 0; chosen++) {
     }
     return chosen < count ? self->sums.touched[chosen] : draw_stranger(job, self, random);
 }
 
-/* Moves the vertex's means towards its chances, where a likelier block takes the weakest's place,
- * and clears the sums. */
-INLINE void add_to_means(const hsbmi_draw_job *job, candidates *self, int64_t v)
+/* Gives the least mean that is left. */
+INLINE float replace_weakest(float *means, int32_t *blocks, int32_t stored, hsbmi_chance likelier)
 {
-    int32_t stored = job->means->stored;
-    float *means = job->means->probabilities + v * stored;
-    int32_t *blocks = job->means->blocks ? job->means->blocks + v * stored : NULL;
-    float *chances = self->sums.weights;
-    for (int32_t i = 0; i < self->sums.count; i++) {
-        chances[self->sums.touched[i]] = job->novelty * self->weights[i];
-    }
-    float each = job->novelty * self->weights[self->sums.count] /
-                 (self->strangers > 1 ? self->strangers : 1);
     int32_t weakest = 0;
-    for (int32_t place = 0; place < stored; place++) {
-        int32_t t = blocks ? blocks[place] : place;
-        means[place] *= 1 - job->novelty;
-        if (t != HSBM_UNASSIGNED) {
-            means[place] += chances[t] > 0 ? chances[t] : each * job->blocks[t].count;
-            chances[t] = 0;
-        }
+    for (int32_t place = 1; place < stored; place++) {
         weakest = means[place] < means[weakest] ? place : weakest;
     }
-    for (int32_t i = 0; i < self->sums.count; i++) {
-        int32_t t = self->sums.touched[i];
-        if (blocks && chances[t] > means[weakest] + 0x1p-14F) {
-            means[weakest] = chances[t];
-            blocks[weakest] = t;
-            for (int32_t place = 0; place < stored; place++) {
-                weakest = means[place] < means[weakest] ? place : weakest;
-            }
-        }
-        chances[t] = 0;
+    blocks[weakest] = likelier.block;
+    float least = means[weakest] = likelier.chance;
+    for (int32_t place = 0; place < stored; place++) {
+        least = means[place] < least ? means[place] : least;
     }
-    self->sums.count = 0;
+    return least;
 }
 
-/* A vertex that is sure of its label is drawn only now and then. */
-INLINE bool rests(const hsbmi_draw_job *job, int64_t v, int32_t own)
+/* Moves the vertex's means towards its chances, where a likelier block takes the weakest's place.
+ */
+INLINE void add_to_means(const hsbmi_draw_job *job, candidates *self, int64_t v, float novelty)
 {
     int32_t stored = job->means->stored;
-    float mean = 0;
-    for (int32_t place = 0; place < stored; place++) {
-        int32_t t = job->means->blocks ? job->means->blocks[v * stored + place] : place;
-        mean += t == own ? job->means->probabilities[v * stored + place] : 0;
+    int32_t count = self->sums.count;
+    float *means = job->means->probabilities + v * stored;
+    int32_t *blocks = job->means->blocks ? job->means->blocks + v * stored : NULL;
+    float each = self->chances[count] / (self->strangers > 1 ? self->strangers : 1);
+    int32_t listed[HSBMI_CANDIDATES];
+    floats found[HSBMI_CANDIDATES] = {0};
+#pragma GCC unroll 8
+    for (int32_t place = 0; place < HSBMI_CANDIDATES; place++) {
+        listed[place] = place >= stored ? HSBM_UNASSIGNED : blocks ? blocks[place] : place;
     }
-    return !job->greedy && mean > 1 - HSBMI_TOLERANCE &&
-           (job->sweep + v) % HSBMI_RESTING_SWEEPS != 0;
+    for (int32_t i = 0; i < count; i += HSBMI_LANES) {
+        ints touched = load_first(self->sums.touched + i, count - i);
+        floats chances = where(lane_numbers(i) < count, load(self->chances + i));
+#pragma GCC unroll 8
+        for (int32_t place = 0; place < HSBMI_CANDIDATES; place++) {
+            found[place] += where(touched == listed[place], chances);
+            chances = where(touched != listed[place], chances);
+        }
+        store(self->chances + i, novelty * chances);
+    }
+    float least = 1;
+    for (int32_t place = 0; place < stored; place++) {
+        floats chance = group_sum(found[place], HSBMI_LANES);
+        float unmet = listed[place] >= 0 ? each * job->blocks[listed[place]].count : 0;
+        chance += where(chance <= 0, splat(unmet));
+        means[place] += novelty * (chance[0] - means[place]);
+        least = means[place] < least ? means[place] : least;
+    }
+    for (int32_t i = 0; blocks && i < count; i += HSBMI_LANES) {
+        uint32_t likelier = 0;
+        for (uint32_t left = UINT32_MAX;
+             (likelier = left & lane_bits(load(self->chances + i) > least + 0x1p-14F));
+             left = likelier & (likelier - 1)) {
+            int32_t at = i + __builtin_ctz(likelier);
+            least = replace_weakest(means, blocks, stored,
+                                    (hsbmi_chance){self->sums.touched[at], self->chances[at]});
+        }
+    }
+}
+
+/* The weight of the sweeps up to this one. Later ones count for more, so that the start is
+ * forgotten, and greedy ones for nothing. */
+INLINE float weight_until(int32_t sweep)
+{
+    float drawn = sweep < HSBMI_GREEDY_SWEEPS ? 0 : (float)(sweep - HSBMI_GREEDY_SWEEPS + 1);
+    return drawn * (drawn + 1);
+}
+
+/* A draw stands for the sweeps since the last. A vertex that is sure of its label seldom moves, and
+ * rests for as many sweeps as have passed. */
+INLINE void record_visit(const hsbmi_draw_job *job, candidates *self, int32_t v)
+{
+    int32_t sweep = job->sweep;
+    float novelty = job->greedy ? 1 : 1 - weight_until(job->visits[v].last) / weight_until(sweep);
+    add_to_means(job, self, v, novelty);
+    const float *means = job->means->probabilities + (int64_t)v * job->means->stored;
+    bool sure = false;
+    for (int32_t place = 0; place < job->means->stored; place++) {
+        sure |= means[place] > 1 - HSBMI_TOLERANCE;
+    }
+    int64_t next = (sweep + 1LL) * (sure ? 2 : 1);
+    job->visits[v] = (hsbmi_visits){sweep, next < INT32_MAX ? (int32_t)next : INT32_MAX};
 }
 
 DEFINE_KERNEL(hsbmi_draw)
@@ -249,31 +296,32 @@ DEFINE_KERNEL(hsbmi_draw)
     float *numbers = job.numbers + job.row_size * HSBMI_DRAW_ROWS * task.worker;
     int32_t *indices = job.indices + job.row_size * HSBMI_DRAW_ROWS * task.worker;
     candidates self = {{numbers, indices, 0},
-                       numbers + job.row_size,
-                       numbers + 2 * job.row_size,
-                       numbers + 3 * job.row_size,
-                       .blocks = indices + job.row_size};
+                       .blocks = indices + job.row_size,
+                       .excesses = numbers + job.row_size,
+                       .shares = numbers + 2 * job.row_size,
+                       .chances = numbers + 3 * job.row_size};
     hsbmi_random random =
         hsbmi_random_start(job.seed, HSBMI_STREAM_GIBBS,
-                           (uint64_t)job.sweep << 32 | (uint64_t)(job.first + task.begin));
-    hsbmi_drawn *drawn = job.drawn + task.index;
-    drawn->move_count = 0;
-    heard edges = {0};
-    for (int32_t v = job.first + (int32_t)task.begin; v < job.first + task.end; v++) {
-        self.own = job.labels[v];
-        self.degree = job.layout->degrees[v];
-        if (self.degree == 0 || (job.known && job.known[v] != HSBM_UNASSIGNED) ||
-            rests(&job, v, self.own)) {
-            continue;
+                           (uint64_t)job.sweep << 32 | (uint64_t)job.batch[task.begin].vertex);
+    scout ahead = {job.batch + task.begin, .end = job.batch + task.end};
+    for (const hsbmi_move *move = ahead.move; move < ahead.end; move++) {
+        __builtin_prefetch(job.incidence.edges + job.incidence.offsets[move->vertex]);
+    }
+    scout_ahead(&job, &ahead, EDGES_AHEAD);
+    for (hsbmi_move *move = job.batch + task.begin; move < job.batch + task.end; move++) {
+        self.own = move->from;
+        self.degree = job.layout->degrees[move->vertex];
+        self.sums.count = 0;
+        if (job.urn) {
+            hear_hyperedges(&job, &self, &ahead, move->vertex, true);
+        } else {
+            hear_hyperedges(&job, &self, &ahead, move->vertex, false);
         }
-        hear_hyperedges(&job, &self, &edges, v);
         if (!job.greedy) {
             hsbmi_accumulate(&self.sums, job.largest, TOUCH);
         }
         weigh_candidates(&job, &self);
-        int32_t label = draw_label(&job, &self, &random);
-        add_to_means(&job, &self, v);
-        drawn->moves[drawn->move_count] = (hsbmi_move){v, label};
-        drawn->move_count += label != self.own;
+        move->to = draw_label(&job, &self, &random);
+        record_visit(&job, &self, move->vertex);
     }
 }

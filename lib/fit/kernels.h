@@ -61,20 +61,14 @@ typedef struct {
 HSBMI_DECLARE_KERNEL(hsbmi_believe);
 
 enum {
-    HSBMI_DRAW_TASK = 1 << 7,
+    HSBMI_DRAW_TASK = 1 << 6,
     HSBMI_DRAW_BUFFER = 1 << 8,
     HSBMI_DRAW_ROWS = 4
 };
 
 typedef struct {
-    int32_t vertex, label;
+    int32_t vertex, from, to;
 } hsbmi_move;
-
-/* What a task of at most HSBMI_DRAW_TASK vertices drew. */
-typedef struct {
-    int32_t move_count;
-    hsbmi_move moves[HSBMI_DRAW_TASK];
-} hsbmi_drawn;
 
 /* How many members a hyperedge has in a block. */
 typedef struct {
@@ -93,7 +87,12 @@ typedef struct {
     int32_t size;
 } hsbmi_group_law;
 
-/* Draws a label for vertex `first` + i, and updates its means. */
+/* The sweeps in which a vertex was last drawn, and is to be next. */
+typedef struct {
+    int32_t last, next;
+} hsbmi_visits;
+
+/* What the sampler's kernels share. */
 typedef struct {
     const hsbmi_layout *layout;
     hsbmi_incidence incidence;
@@ -105,19 +104,25 @@ typedef struct {
     hsbmi_group_law *laws;
     int32_t largest; /* the likeliest block of a vertex that hears nothing, so always a candidate */
     bool urn;
-    const int32_t *labels, *known; /* `known` may be NULL */
-    hsbm_partition *means;         /* its sparse posterior */
+    const int32_t *labels;
+    hsbm_partition *means; /* its sparse posterior */
+    hsbmi_visits *visits;
     uint64_t seed;
-    int32_t sweep, first;
+    int32_t sweep;
     bool greedy, counts_own; /* it takes the likeliest label; the counts include the vertex */
-    float novelty;           /* the share of each mean that this sweep replaces */
-    hsbmi_drawn *drawn;      /* by task */
-    /* Each worker has HSBMI_DRAW_ROWS rows of each. The first row of numbers is 0 between vertices.
-     */
+    hsbmi_move *batch;
+    int32_t batch_count, shares;
+    /* Each worker has HSBMI_DRAW_ROWS rows of each. The first row of numbers and the last of
+     * indices are 0 between uses. */
     float *numbers;
     int32_t *indices;
     int64_t row_size;
 } hsbmi_draw_job;
+
+/* Draws where the batch's vertices go, and updates their means and visits. */
 HSBMI_DECLARE_KERNEL(hsbmi_draw);
+
+/* Makes the batch's moves in the members of one of the `shares` of the hyperedges. */
+HSBMI_DECLARE_KERNEL(hsbmi_shift);
 
 #endif

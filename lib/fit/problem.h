@@ -18,6 +18,7 @@ typedef struct {
     bool rough;          /* a sampled fit is only a step towards another */
     int32_t sweep_limit; /* 0 for the default */
     uint64_t seed;
+    int64_t whole_pins; /* of the hypergraph that this is a part of */
 } hsbmi_problem;
 
 static inline bool hsbmi_is_known(const hsbmi_problem *problem, int64_t vertex)

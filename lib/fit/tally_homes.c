@@ -33,6 +33,7 @@ static bool list_members(hyperedge *self, const int32_t *pins)
     self->touched = 0;
     self->independent = false;
     for (int32_t j = 0; j < self->size; j++) {
+        hsbmi_fetch_chances(space->beliefs, hsbmi_pin_ahead(space->model->layout, pins + j));
         int32_t count = hsbmi_list_chances(space->beliefs, pins[j], space->chances);
         float rest = 1;
         for (const hsbmi_chance *one = space->chances; one < space->chances + count; one++) {

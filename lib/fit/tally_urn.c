@@ -30,6 +30,7 @@ static void add_labels(const hsbmi_tally_space *space, const int32_t *pins, int3
     const int32_t *labels = space->beliefs->labels;
     factors own = *sum;
     for (int32_t j = 0; j < size; j++) {
+        __builtin_prefetch(&labels[hsbmi_pin_ahead(space->model->layout, pins + j)]);
         int32_t t = labels[pins[j]];
         if (t != HSBM_UNASSIGNED) {
             double excess = odds * space->sums[t].first++ * space->inverse_volumes[t];
@@ -50,6 +51,7 @@ static void add_beliefs(const hsbmi_tally_space *space, const int32_t *pins, int
 {
     int32_t touched = 0;
     for (int32_t j = 0; j < size; j++) {
+        hsbmi_fetch_chances(space->beliefs, hsbmi_pin_ahead(space->model->layout, pins + j));
         int32_t count = hsbmi_list_chances(space->beliefs, pins[j], space->chances);
         for (const hsbmi_chance *one = space->chances; one < space->chances + count; one++) {
             hsbmi_block_sums *met = &space->sums[one->block];

@@ -21,7 +21,8 @@ static inline int64_t hsbmi_edge_number(const hsbmi_layout *layout, hsbmi_edge_r
     return group->first_edge + ((int64_t)edge.first_pin - group->first_pin) / group->size;
 }
 
-/* Takes its arrays from `arena`, which the caller checks. */
-hsbmi_incidence hsbmi_incidence_make(hsbmi_arena *arena, const hsbmi_layout *layout);
+/* The arrays belong to `arena`, whose earlier failure this reports too. */
+hsbm_status hsbmi_incidence_make(hsbmi_arena *arena, const hsbmi_layout *layout,
+                                 hsbmi_incidence *incidence);
 
 #endif

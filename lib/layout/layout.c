@@ -47,6 +47,7 @@ hsbm_status hsbmi_layout_new(hsbm_context *context, const hsbm_hypergraph *graph
     if (!made) {
         return hsbmi_fail_memory(context);
     }
+    made->keepsake.release = hsbmi_layout_free;
     hsbm_status status = hsbmi_layout_collect(context, graph, keep, made);
     if (status == HSBM_OK) {
         pool_rare_sizes(made);
@@ -84,8 +85,8 @@ hsbm_status hsbmi_layout_of(hsbm_context *context, const hsbm_hypergraph *graph,
 {
     /* Calls nest only on one hypergraph, so the cache never holds another's. */
     if (!context->cache.value) {
-        hsbmi_layout *made = NULL;
-        hsbm_status status = hsbmi_layout_for_fitting(context, graph, &made);
+        hsbmi_layout *made = hsbmi_retain(graph->layout);
+        hsbm_status status = made ? HSBM_OK : hsbmi_layout_for_fitting(context, graph, &made);
         if (status != HSBM_OK) {
             return status;
         }
@@ -93,6 +94,18 @@ hsbm_status hsbmi_layout_of(hsbm_context *context, const hsbm_hypergraph *graph,
     }
     *layout = context->cache.value;
     return HSBM_OK;
+}
+
+void hsbmi_leave_step(hsbm_context *context, const hsbm_hypergraph *graph, hsbm_status status)
+{
+    hsbmi_layout *layout = context->cache.value;
+    hsbmi_keepsake *none = NULL;
+    if (status == HSBM_OK && context->depth == 1 && layout && hsbmi_same_allocator(layout, graph) &&
+        atomic_compare_exchange_strong(&((hsbm_hypergraph *)graph)->layout, &none,
+                                       &layout->keepsake)) {
+        hsbmi_retain(layout);
+    }
+    hsbmi_leave(context);
 }
 
 double hsbmi_layout_mean_degree(const hsbmi_layout *layout, int32_t size)

@@ -8,6 +8,7 @@
 #include <stdbool.h>
 
 #include "core/parallel.h"
+#include "data/hypergraph.h"
 
 /* The hyperedges of one size and about one weight, which is 2^octave times the typical one. The
  * sizes rise. Groups with the same `pool` are fitted together. */
@@ -32,6 +33,7 @@ typedef struct {
 
 /* Shared with hsbmi_retain. */
 typedef struct {
+    hsbmi_keepsake keepsake;
     int32_t vertex_count, active_count, group_count, pool_count, largest_size, batch_count;
     int64_t edge_count, pin_count, run_count, longest_batch;
     hsbmi_group *groups;
@@ -63,6 +65,10 @@ void hsbmi_layout_free(void *layout);
 hsbm_status hsbmi_layout_of(hsbm_context *context, const hsbm_hypergraph *graph,
                             const hsbmi_layout **layout);
 
+/* Ends a step that a caller may follow with others. On success the hypergraph keeps the layout,
+ * unless it has another allocator, which the context's need not outlive. */
+void hsbmi_leave_step(hsbm_context *context, const hsbm_hypergraph *graph, hsbm_status status);
+
 /* Runs `run` on each of a batch's runs; a task's `begin` counts from the batch's first run. */
 static inline void hsbmi_sweep_batch(hsbm_context *context, const hsbmi_batch *batch,
                                      hsbmi_task_fn run, void *job)
@@ -74,6 +80,21 @@ static inline const int32_t *hsbmi_group_pins(const hsbmi_layout *layout, const 
                                               int64_t index)
 {
     return layout->pins + group->first_pin + index * group->size;
+}
+
+/* The grain of a loop over all runs, each of whose tasks keeps something for each of `blocks`. */
+static inline int64_t hsbmi_runs_a_slice(const hsbmi_layout *layout, int64_t blocks)
+{
+    return layout->run_count / (layout->pin_count / ((1 << 15) + 16 * blocks) + 1) + 1;
+}
+
+/* The vertex of a pin some way after this one, so that a loop can fetch what it will need. */
+static inline int32_t hsbmi_pin_ahead(const hsbmi_layout *layout, const int32_t *pin)
+{
+    enum {
+        AHEAD = 32
+    };
+    return pin[layout->pins + layout->pin_count - pin > AHEAD ? AHEAD : 0];
 }
 
 /* Whether the spectrum and messages are likelier to succeed than coarsening and sampling. */

@@ -13,9 +13,8 @@ typedef struct {
     int64_t pin_count;
 } hsbmi_part;
 
-/* A vertex that is HSBM_UNASSIGNED is in no part. O(pins). Takes its arrays from `arena`, which the
- * caller checks. */
-hsbmi_part *hsbmi_parts_make(hsbmi_arena *arena, const hsbmi_layout *layout, const int32_t *labels,
-                             int32_t count);
+/* A vertex that is HSBM_UNASSIGNED is in no part. O(pins). The parts belong to `arena`. */
+hsbm_status hsbmi_parts_make(hsbmi_arena *arena, const hsbmi_layout *layout, const int32_t *labels,
+                             int32_t count, const hsbmi_part **parts);
 
 #endif

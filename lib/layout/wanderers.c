@@ -77,11 +77,11 @@ static hsbm_status leave_out(hsbmi_arena *arena, const hsbmi_layout *layout, con
 static hsbm_status drop_wanderers(hsbmi_arena *arena, const hsbmi_layout *layout,
                                   hsbmi_layout **rest)
 {
-    survey self = {layout, hsbmi_incidence_make(arena, layout),
-                   .shared = hsbmi_accumulator_make(arena, layout->vertex_count)};
+    survey self = {layout, .shared = hsbmi_accumulator_make(arena, layout->vertex_count)};
     bool *left_out = hsbmi_take(arena, layout->vertex_count, sizeof *left_out);
-    if (arena->failed) {
-        return hsbmi_fail_memory(arena->context);
+    hsbm_status status = hsbmi_incidence_make(arena, layout, &self.incidence);
+    if (status != HSBM_OK) {
+        return status;
     }
     for (int32_t v = 0; v < layout->vertex_count; v++) {
         self.volume += layout->degrees[v] > 1 ? layout->degrees[v] : 0;

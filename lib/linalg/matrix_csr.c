@@ -109,13 +109,12 @@ static hsbm_status read_rows(hsbmi_arena *arena, const hsbm_matrix *matrix, entr
         reader.multiplier = hsbmi_multiplier_make(arena, matrix, PROBE_WIDTH);
         reader.units = hsbmi_take(arena, matrix->rows, PROBE_WIDTH * sizeof(float));
         reader.probed = hsbmi_take(arena, matrix->columns, PROBE_WIDTH * sizeof(float));
-    } else {
-        reader.incidence = hsbmi_incidence_make(arena, matrix->layout);
     }
     if (arena->failed) {
         return hsbmi_fail_memory(arena->context);
     }
-    hsbm_status status = HSBM_OK;
+    hsbm_status status =
+        own ? hsbmi_incidence_make(arena, matrix->layout, &reader.incidence) : HSBM_OK;
     for (int32_t row = 0; row < matrix->rows && status == HSBM_OK; row++) {
         reader.multiplier.fraction = (double)row / matrix->rows;
         status = hsbmi_progress(arena->context, "exporting", reader.multiplier.fraction);

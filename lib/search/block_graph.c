@@ -1,9 +1,8 @@
 #include "search/block_graph.h"
 
-#include <string.h>
-
 #include <hsbm/partition.h>
 
+#include "core/batches.h"
 #include "core/union_find.h"
 
 enum {
@@ -13,94 +12,144 @@ enum {
     AMPLE_PINS = 1 << 12
 };
 
-/* While the graph has no links array, this only counts. */
-static inline void add_link(hsbmi_block_graph *graph, int32_t s, int32_t t, float weight)
+/* What a slice has of a block. Its count of links later becomes the place of the next. */
+typedef struct {
+    int64_t links;
+    double volume, inside;
+} block_share;
+
+typedef struct {
+    const hsbmi_model *model;
+    const int32_t *labels;
+    int64_t step;        /* between the hyperedges of the sample */
+    block_share *shares; /* by slice and block */
+    hsbmi_link *links;   /* NULL while they are only counted */
+} linker;
+
+static inline void add_link(const linker *self, int32_t s, int32_t t, float weight)
 {
     if (s == HSBM_UNASSIGNED || t == HSBM_UNASSIGNED) {
         return;
     }
-    hsbmi_block_node *from = &graph->nodes[s];
-    hsbmi_block_node *to = &graph->nodes[t];
-    if (!graph->links) {
-        from->room += s != t;
-        to->room += s != t;
+    block_share *from = &self->shares[s];
+    block_share *to = &self->shares[t];
+    if (!self->links) {
+        from->links += s != t;
+        to->links += s != t;
         from->volume += weight;
         to->volume += weight;
-        from->inside += s == t ? 2 * weight : 0;
+        from->inside += (float)(2 * (s == t)) * weight;
     } else if (s != t) {
-        graph->links[from->first + from->length++] = (hsbmi_link){t, weight};
-        graph->links[to->first + to->length++] = (hsbmi_link){s, weight};
+        self->links[from->links++] = (hsbmi_link){t, weight};
+        self->links[to->links++] = (hsbmi_link){s, weight};
     }
 }
 
-static void add_group(hsbmi_block_graph *graph, const hsbmi_model *model, int32_t g,
-                      const int32_t *labels, int64_t step)
+static void link_run(const linker *self, const hsbmi_run *run)
 {
-    const hsbmi_layout *layout = model->layout;
-    const hsbmi_group *group = &layout->groups[g];
-    int64_t others = group->size - 1;
-    int64_t rounds = SPARE_LINKS * step / layout->pin_count + 1;
+    const hsbmi_layout *layout = self->model->layout;
+    const hsbmi_group *group = &layout->groups[run->group];
+    int64_t size = group->size;
+    int64_t others = size - 1;
+    int64_t rounds = SPARE_LINKS * self->step / layout->pin_count + 1;
     rounds = rounds < others ? rounds : others;
-    step = group->edge_count * group->size > AMPLE_PINS ? step : 1;
+    int64_t stride = others / rounds;
+    int64_t step = group->edge_count * size > AMPLE_PINS ? self->step : 1;
     int64_t taken = hsbmi_task_count(group->edge_count, step);
-    double fidelity = hsbmi_model_fidelity(model, g) + 1e-9;
+    double fidelity = hsbmi_model_fidelity(self->model, run->group) + 1e-9;
     double copying = (double)others * fidelity / (1 + (double)(others - 1) * fidelity);
     float weight = (float)(copying / 2 * (double)group->edge_count / (double)(taken * rounds));
-    uint32_t turn = 0;
-    for (int64_t e = 0; e < group->edge_count; e += step) {
-        const int32_t *pins = hsbmi_group_pins(layout, group, e);
-        for (int64_t j = 0; j < group->size; j++) {
-            /* The golden ratio spreads the partners evenly, since near ids are often akin. */
+    /* The golden ratio spreads the partners evenly, since near ids are often akin. */
+    uint32_t turn = (uint32_t)run->first_pin * 0x9E3779B9U;
+    int64_t skipped = (step - (run->first_edge - group->first_edge) % step) % step;
+    for (int64_t e = skipped; e < run->edge_count; e += step) {
+        const int32_t *pins = layout->pins + run->first_pin + e * size;
+        for (int64_t j = 0; j < size; j++) {
+            __builtin_prefetch(&self->labels[hsbmi_pin_ahead(layout, pins + j)]);
             int64_t shift = (int64_t)((uint64_t)(turn += 0x9E3779B9U) * (uint64_t)others >> 32);
             for (int64_t round = 0; round < rounds; round++) {
                 int64_t other = j + 1 + shift;
-                other -= other >= group->size ? group->size : 0;
-                add_link(graph, labels[pins[j]], labels[pins[other]], weight);
-                shift += others / rounds;
+                other -= other >= size ? size : 0;
+                add_link(self, self->labels[pins[j]], self->labels[pins[other]], weight);
+                shift += stride;
                 shift -= shift >= others ? others : 0;
             }
         }
     }
 }
 
-hsbmi_block_graph hsbmi_block_graph_make(hsbmi_arena *arena, const hsbmi_model *model,
-                                         const int32_t *labels)
+static void link_task(void *argument, hsbmi_task task)
 {
-    const hsbmi_layout *layout = model->layout;
-    hsbmi_block_graph made = {model->k, .sums = hsbmi_accumulator_make(arena, model->k)};
-    made.nodes = hsbmi_take_zeroed(arena, made.k, sizeof *made.nodes);
-    made.parents = hsbmi_take(arena, made.k, sizeof *made.parents);
-    if (arena->failed) {
-        return made;
+    linker self = *(linker *)argument;
+    self.shares += task.index * self.model->k;
+    for (int64_t run = task.begin; run < task.end; run++) {
+        link_run(&self, &self.model->layout->runs[run]);
     }
-    memset(made.parents, 0xFF, (size_t)made.k * sizeof *made.parents);
+}
+
+/* Gives the pins of the smallest block. */
+static double count_vertices(hsbmi_block_graph *graph, const hsbmi_layout *layout,
+                             const int32_t *labels)
+{
     for (int32_t v = 0; v < layout->vertex_count; v++) {
         if (labels[v] != HSBM_UNASSIGNED) {
-            made.nodes[labels[v]].count += layout->degrees[v] > 0;
-            made.nodes[labels[v]].volume += layout->degrees[v];
+            graph->nodes[labels[v]].count += layout->degrees[v] > 0;
+            graph->nodes[labels[v]].volume += layout->degrees[v];
         }
     }
     double least = (double)layout->pin_count;
-    for (hsbmi_block_node *node = made.nodes; node < made.nodes + made.k; node++) {
+    for (hsbmi_block_node *node = graph->nodes; node < graph->nodes + graph->k; node++) {
         least = node->count > 0 ? fmin(least, node->volume) : least;
-        node->volume = 0;
     }
-    int64_t step = (int64_t)(least / AMPLE_PINS) + 1;
-    for (int32_t g = 0; g < layout->group_count; g++) {
-        add_group(&made, model, g, labels, step);
-    }
+    return least;
+}
+
+/* Gives the number of links. */
+static int64_t add_up_shares(hsbmi_block_graph *graph, block_share *shares, int64_t slices)
+{
     int64_t total = 0;
-    for (int32_t t = 0; t < made.k; t++) {
-        made.nodes[t].first = total;
-        made.nodes[t].next = -1;
-        made.nodes[t].last = t;
-        total += made.nodes[t].room;
+    for (int32_t t = 0; t < graph->k; t++) {
+        hsbmi_block_node node = {graph->nodes[t].count, .first = total, .next = -1, .last = t};
+        for (int64_t slice = 0; slice < slices; slice++) {
+            block_share *share = &shares[slice * graph->k + t];
+            node.volume += share->volume;
+            node.inside += share->inside;
+            total += share->links;
+            share->links = total - share->links;
+        }
+        node.length = node.room = total - node.first;
+        graph->nodes[t] = node;
+        graph->parents[t] = -1;
     }
-    made.links = hsbmi_take(arena, total, sizeof *made.links);
-    for (int32_t g = 0; g < layout->group_count && made.links; g++) {
-        add_group(&made, model, g, labels, step);
+    return total;
+}
+
+hsbm_status hsbmi_block_graph_make(hsbmi_arena *arena, const hsbmi_model *model,
+                                   const int32_t *labels, hsbmi_block_graph *graph)
+{
+    hsbm_context *context = arena->context;
+    const hsbmi_layout *layout = model->layout;
+    int64_t grain = hsbmi_runs_a_slice(layout, model->k);
+    int64_t slices = hsbmi_task_count(layout->run_count, grain);
+    *graph = (hsbmi_block_graph){model->k, .sums = hsbmi_accumulator_make(arena, model->k)};
+    graph->nodes = hsbmi_take_zeroed(arena, model->k, sizeof *graph->nodes);
+    graph->parents = hsbmi_take(arena, model->k, sizeof *graph->parents);
+    linker self = {model, labels,
+                   .shares = hsbmi_take_zeroed(arena, slices * model->k, sizeof *self.shares)};
+    if (arena->failed) {
+        return hsbmi_fail_memory(context);
     }
-    return made;
+    self.step = (int64_t)(count_vertices(graph, layout, labels) / AMPLE_PINS) + 1;
+    hsbm_status status = hsbmi_parallel_batches(context, "merging blocks", layout->run_count, grain,
+                                                link_task, &self);
+    if (status != HSBM_OK) {
+        return status;
+    }
+    graph->links = self.links =
+        hsbmi_take(arena, add_up_shares(graph, self.shares, slices), sizeof *self.links);
+    return self.links ? hsbmi_parallel_batches(context, "merging blocks", layout->run_count, grain,
+                                               link_task, &self)
+                      : hsbmi_fail_memory(context);
 }
 
 void hsbmi_block_graph_gather(hsbmi_block_graph *graph, int32_t block)

@@ -22,10 +22,9 @@ typedef struct {
     hsbmi_accumulator sums;
 } hsbmi_block_graph;
 
-/* Takes its arrays from `arena`, which the caller checks. O(pins), or less where blocks are large.
- */
-hsbmi_block_graph hsbmi_block_graph_make(hsbmi_arena *arena, const hsbmi_model *model,
-                                         const int32_t *labels);
+/* O(pins), or less where blocks are large. The graph belongs to `arena`. */
+hsbm_status hsbmi_block_graph_make(hsbmi_arena *arena, const hsbmi_model *model,
+                                   const int32_t *labels, hsbmi_block_graph *graph);
 
 /* Gathers the links of a block that is a root, one for each neighbour, and leaves them in `sums`
  * for the caller to clear. */

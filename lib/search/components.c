@@ -27,9 +27,8 @@ static hsbm_status find_components(const hsbmi_problem *problem, const hsbm_hype
 
 static hsbm_status cut_parts(whole *self)
 {
-    self->parts = hsbmi_parts_make(&self->arena, self->problem->layout, self->components.labels,
-                                   self->components.count);
-    return self->arena.failed ? hsbmi_fail_memory(self->arena.context) : HSBM_OK;
+    return hsbmi_parts_make(&self->arena, self->problem->layout, self->components.labels,
+                            self->components.count, &self->parts);
 }
 
 static void free_whole(whole *self)
@@ -84,6 +83,7 @@ static hsbm_status arrange(const whole *self, int32_t c, piece *one)
         hsbmi_layout_for_fitting(self->arena.context, &self->parts[c].graph, &one->layout);
     one->problem = *self->problem;
     one->problem.layout = one->layout;
+    one->problem.whole_pins = self->parts[c].pin_count;
     return status;
 }
 

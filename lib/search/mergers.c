@@ -140,10 +140,9 @@ hsbm_status hsbmi_dendrogram_make(hsbmi_arena *arena, const hsbmi_layout *layout
     *dendrogram = (hsbmi_dendrogram){.mergers = hsbmi_take(arena, k, sizeof(hsbmi_merger))};
     hsbmi_arena work = {.context = arena->context, .failed = arena->failed};
     hsbmi_model model = hsbmi_model_make(&work, layout, partition->params, k, HSBMI_MODEL_URN);
-    merging self = {hsbmi_block_graph_make(&work, &model, partition->labels), order,
-                    .volume = 1e-30};
+    merging self = {.order = order, .volume = 1e-30};
     hsbmi_heap heap = {.entries = hsbmi_take(&work, k, sizeof *heap.entries)};
-    hsbm_status status = work.failed ? hsbmi_fail_memory(work.context) : HSBM_OK;
+    hsbm_status status = hsbmi_block_graph_make(&work, &model, partition->labels, &self.graph);
     for (int32_t t = 0; t < k && status == HSBM_OK; t++) {
         self.count += self.graph.nodes[t].count;
         self.volume += self.graph.nodes[t].volume;

@@ -16,6 +16,9 @@ enum {
     BYTES_A_PIN = 128
 };
 
+typedef hsbm_status (*fit_fn)(const hsbmi_problem *problem, const hsbm_partition *start,
+                              hsbm_partition **fit);
+
 /* Keeps a fit that has structure, after its gainful mergers, if it is the best so far. */
 static hsbm_status consider(const hsbmi_problem *problem, hsbm_status status, hsbm_partition *fit,
                             hsbm_partition **best)
@@ -83,14 +86,14 @@ static double heard_by_size(const hsbmi_layout *layout, const hsbm_params *param
     return both * both / (used * fitted);
 }
 
-static hsbm_status try_spectrum(const hsbmi_problem *problem, bool learn, hsbm_partition **best,
-                                bool *exhausted)
+static hsbm_status try_spectrum(const hsbmi_problem *problem, bool learn, fit_fn engine,
+                                hsbm_partition **best, bool *exhausted)
 {
     hsbm_partition *start = NULL;
     hsbm_partition *fit = NULL;
     hsbm_status status = hsbmi_start_from_spectrum(problem, learn, HSBM_FIND_K, &start);
     if (status == HSBM_OK && start->k > 1) {
-        status = hsbmi_fit(problem, start, &fit);
+        status = engine(problem, start, &fit);
     }
     status = consider(problem, status, fit, best);
     *exhausted = status == HSBM_OK && start->converged && problem->layout->poisson &&
@@ -130,7 +133,7 @@ hsbm_status hsbmi_divide(const hsbmi_problem *problem, int32_t k, hsbm_partition
     bool found = *fit;
     for (int32_t learn = 0; learn <= (layout->pool_count > 1); learn++) {
         if (status == HSBM_OK && !*exhausted && !found) {
-            status = try_spectrum(problem, learn, fit, exhausted);
+            status = try_spectrum(problem, learn, hsbmi_fit, fit, exhausted);
             found = *fit && heard_by_size(layout, (*fit)->params) > HSBMI_HEARD_SHARE;
             *exhausted &= found || learn;
         }
@@ -172,7 +175,9 @@ static hsbm_status split_job(hsbm_context *context, void *argument, int32_t bloc
     if (status == HSBM_OK && has_loops(layout) && !fit) {
         /* A sweep at least doubles the share of any signal that is worth a split. */
         inside.sweep_limit = ilogb(layout->active_count);
-        status = try_spectrum(&inside, false, &fit, &(bool){false});
+        /* Short loops make up directions, which a rough sampled fit is the quickest to refute. */
+        fit_fn engine = hsbmi_suits_messages(layout) ? hsbmi_fit : hsbmi_fit_urn;
+        status = try_spectrum(&inside, false, engine, &fit, &(bool){false});
     }
     for (int64_t v = 0; status == HSBM_OK && fit && v < fit->vertex_count; v++) {
         self->finer->labels[part->vertices[v]] = fit->labels[v];
@@ -207,8 +212,7 @@ hsbm_status hsbmi_split_blocks(const hsbmi_problem *problem, const hsbm_partitio
 {
     hsbm_context *context = problem->context;
     hsbmi_arena arena = {.context = context};
-    splitting self = {problem,
-                      .parts = hsbmi_parts_make(&arena, problem->layout, fit->labels, fit->k)};
+    splitting self = {.problem = problem};
     self.counts = hsbmi_take_zeroed(&arena, fit->k, sizeof *self.counts);
     self.scores = hsbmi_take_zeroed(&arena, fit->k, sizeof *self.scores);
     int64_t *sizes = hsbmi_take(&arena, fit->k, sizeof *sizes);
@@ -218,6 +222,7 @@ hsbm_status hsbmi_split_blocks(const hsbmi_problem *problem, const hsbm_partitio
                                                                         2, 1, &self.finer);
     if (status == HSBM_OK) {
         memset(self.finer->labels, 0xFF, (size_t)fit->vertex_count * sizeof(int32_t));
+        status = hsbmi_parts_make(&arena, problem->layout, fit->labels, fit->k, &self.parts);
     }
     for (int32_t t = 0; t < fit->k && status == HSBM_OK; t++) {
         sizes[t] = self.parts[t].graph.edge_count > 1 ? BYTES_A_PIN * self.parts[t].pin_count : 0;

@@ -91,9 +91,11 @@ hsbm_status hsbmi_begin(const hsbmi_stage *stage, hsbmi_problem *problem)
                                .sweep_limit = options->iteration_limit,
                                .seed = options->seed};
     hsbmi_enter(stage->context);
-    return options->recipe == HSBM_RECIPE_AUTO
-               ? hsbmi_layout_of(stage->context, stage->graph, &problem->layout)
-               : HSBM_OK;
+    hsbm_status status = options->recipe == HSBM_RECIPE_AUTO
+                             ? hsbmi_layout_of(stage->context, stage->graph, &problem->layout)
+                             : HSBM_OK;
+    problem->whole_pins = problem->layout ? problem->layout->pin_count : 0;
+    return status;
 }
 
 hsbm_status hsbmi_deliver(const hsbmi_stage *stage, hsbm_status status, hsbm_partition *made,
@@ -106,7 +108,7 @@ hsbm_status hsbmi_deliver(const hsbmi_stage *stage, hsbm_status status, hsbm_par
     if (status == HSBM_OK) {
         status = hsbmi_partition_number_by_size(stage->context, made, known ? known->k : 0);
     }
-    hsbmi_leave(stage->context);
+    hsbmi_leave_step(stage->context, stage->graph, status);
     if (status != HSBM_OK) {
         hsbm_partition_free(made);
         return status;

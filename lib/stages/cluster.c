@@ -227,7 +227,11 @@ hsbm_status hsbm_cluster(hsbm_context *context, const hsbm_hypergraph *graph, in
     hsbm_partition *made = NULL;
     hsbmi_enter(context);
     status = cluster(stage, k, params, &made);
-    return hsbmi_deliver(&stage, status, made, false, partition);
+    /* Delivered as a nested step, the layout isn't kept: no other step is to follow. */
+    hsbmi_enter(context);
+    status = hsbmi_deliver(&stage, status, made, false, partition);
+    hsbmi_leave(context);
+    return status;
 }
 
 hsbm_status hsbm_estimate_k(hsbm_context *context, const hsbm_hypergraph *graph,

@@ -98,7 +98,7 @@ hsbm_status hsbm_estimate_params(hsbm_context *context, const hsbm_hypergraph *g
     if (status == HSBM_OK) {
         status = estimate(context, layout, partition, counts, made);
     }
-    hsbmi_leave(context);
+    hsbmi_leave_step(context, graph, status);
     hsbmi_free(counts);
     if (status != HSBM_OK) {
         hsbm_params_free(made);

@@ -25,6 +25,6 @@ hsbm_status hsbm_regularize(hsbm_context *context, const hsbm_hypergraph *graph,
                      ? hsbmi_paper_regularize(&stage, matrix)
                      : hsbmi_regularize(&problem, stage.options->regularization, matrix);
     }
-    hsbmi_leave(context);
+    hsbmi_leave_step(context, graph, status);
     return status;
 }

@@ -30,7 +30,7 @@ hsbm_status hsbm_score(hsbm_context *context, const hsbm_hypergraph *graph,
     if (status == HSBM_OK) {
         status = hsbmi_score_components(&problem, graph, &scored, false, &found);
     }
-    hsbmi_leave(context);
+    hsbmi_leave_step(context, graph, status);
     if (status == HSBM_OK) {
         *score = found;
     }

@@ -89,6 +89,6 @@ hsbm_status hsbm_select(hsbm_context *context, const hsbm_hypergraph *graph, int
     }
     hsbmi_enter(context);
     status = (paper ? select_estimated : select_learned)(context, graph, k, options, selected);
-    hsbmi_leave(context);
+    hsbmi_leave_step(context, graph, status);
     return status;
 }

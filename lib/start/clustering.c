@@ -8,17 +8,17 @@
 
 #include "core/context.h"
 
-/* Numbers the clusters from 0, and gives a node with no flow none. */
+/* Numbers the clusters from 0, and gives a node with no volume none. */
 static int32_t renumber(const hsbmi_link_graph *graph, int32_t *clusters, int32_t *numbers)
 {
     int32_t count = 0;
     memset(numbers, 0xFF, (size_t)graph->node_count * sizeof *numbers);
     for (int32_t node = 0; node < graph->node_count; node++) {
-        bool flows = graph->flows[node].sent + graph->flows[node].received > 0;
-        if (flows && numbers[clusters[node]] < 0) {
+        bool linked = graph->volumes[node] > 0;
+        if (linked && numbers[clusters[node]] < 0) {
             numbers[clusters[node]] = count++;
         }
-        clusters[node] = flows ? numbers[clusters[node]] : HSBM_UNASSIGNED;
+        clusters[node] = linked ? numbers[clusters[node]] : HSBM_UNASSIGNED;
     }
     return count;
 }
@@ -28,14 +28,15 @@ hsbm_status hsbmi_clustering_contract(hsbmi_clustering *self, const hsbmi_link_g
 {
     hsbmi_arena arena = {.context = self->arena.context};
     int32_t count = renumber(graph, clusters, scratch);
-    hsbmi_link_graph smaller = hsbmi_link_graph_contract(&arena, graph, clusters, count);
+    hsbmi_link_graph smaller;
+    hsbm_status status = hsbmi_link_graph_contract(&arena, graph, clusters, count, &smaller);
     for (int32_t v = 0; v < self->vertex_count; v++) {
         self->labels[v] = self->labels[v] < 0 ? HSBM_UNASSIGNED : clusters[self->labels[v]];
     }
     hsbmi_arena_free(&self->arena);
     self->arena = arena;
     self->graph = smaller;
-    return arena.failed ? hsbmi_fail_memory(arena.context) : HSBM_OK;
+    return status;
 }
 
 typedef struct {
@@ -56,17 +57,17 @@ static void propose_mergers(const hsbmi_link_graph *graph, merger *mergers)
 {
     int32_t n = graph->node_count;
     for (int32_t node = 0; node < n; node++) {
-        mergers[node] = (merger){-graph->flows[node].sent, node, 0};
+        mergers[node] = (merger){-graph->volumes[node], node, 0};
     }
     qsort(mergers, (size_t)n, sizeof *mergers, by_falling_gain);
     for (int32_t i = 0; i < n; i++) {
         merger *one = &mergers[i];
-        hsbmi_flow flow = graph->flows[one->node];
+        double share = graph->volumes[one->node] / graph->volume;
         one->partner = mergers[i > 0 ? i - 1 : 1].node;
-        one->gain = -hsbmi_chance_link(graph, flow, graph->flows[one->partner]);
+        one->gain = -share * graph->volumes[one->partner];
         for (int64_t at = graph->offsets[one->node]; at < graph->offsets[one->node + 1]; at++) {
             hsbmi_link link = graph->links[at];
-            double gain = link.weight - hsbmi_chance_link(graph, flow, graph->flows[link.node]);
+            double gain = link.weight - share * graph->volumes[link.node];
             if (gain > one->gain) {
                 *one = (merger){gain, one->node, link.node};
             }
@@ -75,31 +76,41 @@ static void propose_mergers(const hsbmi_link_graph *graph, merger *mergers)
     qsort(mergers, (size_t)n, sizeof *mergers, by_falling_gain);
 }
 
-hsbm_status hsbmi_clustering_merge(hsbmi_clustering *clustering, int32_t k)
+/* The gains stay about true while a cluster at most doubles, so a hub takes many at once. */
+static void pick_mergers(const hsbmi_link_graph *graph, const merger *mergers, int32_t count,
+                         double *gained, int32_t *clusters)
+{
+    for (int32_t node = 0; node < graph->node_count; node++) {
+        clusters[node] = node;
+        gained[node] = 0;
+    }
+    for (const merger *one = mergers; one < mergers + count; one++) {
+        bool lighter = graph->volumes[one->node] <= graph->volumes[one->partner];
+        int32_t lost = lighter ? one->node : one->partner;
+        int32_t kept = lighter ? one->partner : one->node;
+        if (clusters[lost] == lost && clusters[kept] == kept && gained[lost] == 0 &&
+            gained[kept] + graph->volumes[lost] <= graph->volumes[kept]) {
+            gained[kept] += graph->volumes[lost];
+            clusters[lost] = kept;
+        }
+    }
+}
+
+static hsbm_status merge_down(hsbmi_clustering *clustering, int32_t k)
 {
     hsbm_context *context = clustering->arena.context;
     hsbmi_arena arena = {.context = context};
     int32_t most = clustering->graph.node_count;
     merger *mergers = hsbmi_take(&arena, most, sizeof *mergers);
     int32_t *clusters = hsbmi_take(&arena, most, sizeof *clusters);
-    int32_t *busy = hsbmi_take(&arena, most, sizeof *busy);
+    int32_t *scratch = hsbmi_take(&arena, most, sizeof *scratch);
+    double *gained = hsbmi_take(&arena, most, sizeof *gained);
     hsbm_status status = arena.failed ? hsbmi_fail_memory(context) : HSBM_OK;
     while (status == HSBM_OK && clustering->graph.node_count > k) {
         hsbmi_link_graph graph = clustering->graph;
         propose_mergers(&graph, mergers);
-        for (int32_t node = 0; node < graph.node_count; node++) {
-            clusters[node] = node;
-            busy[node] = 0;
-        }
-        /* The best few at a time, and each cluster once, so that the gains stay true. */
-        for (int32_t i = 0; i <= (graph.node_count - k) / 3; i++) {
-            merger one = mergers[i];
-            if (!busy[one.node] && !busy[one.partner]) {
-                busy[one.node] = busy[one.partner] = 1;
-                clusters[one.node] = one.partner;
-            }
-        }
-        status = hsbmi_clustering_contract(clustering, &graph, clusters, busy);
+        pick_mergers(&graph, mergers, (graph.node_count - k) / 3 + 1, gained, clusters);
+        status = hsbmi_clustering_contract(clustering, &graph, clusters, scratch);
         if (status == HSBM_OK) {
             status = hsbmi_progress(context, "merging clusters", (double)k / graph.node_count);
         }
@@ -110,7 +121,7 @@ hsbm_status hsbmi_clustering_merge(hsbmi_clustering *clustering, int32_t k)
 
 hsbm_status hsbmi_clustering_start(hsbmi_clustering *clustering, int32_t k, hsbm_partition **start)
 {
-    hsbm_status status = hsbmi_clustering_merge(clustering, k);
+    hsbm_status status = merge_down(clustering, k);
     return status == HSBM_OK ? hsbm_partition_new(clustering->arena.context, k, clustering->labels,
                                                   clustering->vertex_count, start)
                              : status;

@@ -16,10 +16,7 @@ typedef struct {
 hsbm_status hsbmi_clustering_contract(hsbmi_clustering *self, const hsbmi_link_graph *graph,
                                       int32_t *clusters, int32_t *scratch);
 
-/* Merges the pairs that cost the least modularity until at most k clusters are left. */
-hsbm_status hsbmi_clustering_merge(hsbmi_clustering *clustering, int32_t k);
-
-/* Merges, and makes a partition of k blocks from what is left. */
+/* Makes a partition of k blocks, after the mergers that cost the least modularity. */
 hsbm_status hsbmi_clustering_start(hsbmi_clustering *clustering, int32_t k, hsbm_partition **start);
 
 void hsbmi_clustering_free(hsbmi_clustering *clustering);

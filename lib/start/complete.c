@@ -115,15 +115,14 @@ hsbm_status hsbmi_complete(const hsbmi_problem *problem, const hsbm_partition *p
     spreader self = {problem->layout, .selected = problem->selected};
     int32_t n = partial->vertex_count;
     hsbmi_arena arena = {.context = problem->context};
-    self.incidence = hsbmi_incidence_make(&arena, self.layout);
     self.sums = hsbmi_accumulator_make(&arena, partial->k);
     self.votes = hsbmi_take_zeroed(&arena, self.layout->edge_count, sizeof *self.votes);
     self.queue = hsbmi_take(&arena, n, sizeof *self.queue);
     self.queued = hsbmi_take_zeroed(&arena, n, sizeof *self.queued);
     hsbm_partition *made = NULL;
-    hsbm_status status = arena.failed
-                             ? hsbmi_fail_memory(problem->context)
-                             : hsbmi_partition_alloc(problem->context, n, partial->k, &made);
+    hsbm_status status = hsbmi_incidence_make(&arena, self.layout, &self.incidence);
+    status =
+        status != HSBM_OK ? status : hsbmi_partition_alloc(problem->context, n, partial->k, &made);
     if (status == HSBM_OK) {
         self.labels = made->labels;
         for (int32_t v = 0; v < n; v++) {
