@@ -4,6 +4,14 @@
 #ifndef HSBMI_CORE_TUNING_H
 #define HSBMI_CORE_TUNING_H
 
+#include <stdlib.h> //DBG
+#define KNOB(n, d)                                                                                 \
+    ({                                                                                             \
+        static double v_ = -1e300;                                                                 \
+        if (v_ == -1e300)                                                                          \
+            v_ = getenv(n) ? atof(getenv(n)) : (d);                                                \
+        v_;                                                                                        \
+    }) // DBG
 /* The search */
 
 /* The rounds of splits in one refinement. Each can multiply the blocks many times over. */
@@ -67,7 +75,9 @@
 #define HSBMI_SPECTRUM_SWEEPS 40
 #define HSBMI_WEIGHING_SWEEPS 60
 
-/* Messages and spectra take k numbers a pin, and k cubed a step. */
+/* Messages and spectra take k numbers a pin, and k cubed a step. Only where the paper's model may
+ * hold, or labels are known, are they worth that for more than a few blocks. */
+#define HSBMI_FEW_BLOCKS 32
 #define HSBMI_MOST_DENSE_BLOCKS 128
 
 /* The blocks that a sparse posterior keeps for each vertex. Twice as many change no accuracy. */

@@ -175,16 +175,25 @@ bool hsbmi_keep_better(hsbm_partition **best, hsbm_partition *other)
     return better;
 }
 
+int32_t hsbmi_most_dense_blocks(const hsbmi_problem *problem)
+{
+    const hsbmi_layout *layout = problem->layout;
+    return problem->known || (layout->light_tailed && hsbmi_has_loops(layout))
+               ? HSBMI_MOST_DENSE_BLOCKS
+               : HSBMI_FEW_BLOCKS;
+}
+
 /* Messages take a hyperedge's members to be independent, which they aren't where two hyperedges of
  * the median pin's size share several by chance. */
-static bool messages_serve(const hsbmi_layout *layout, int32_t k)
+static bool messages_serve(const hsbmi_problem *problem, int32_t k)
 {
+    const hsbmi_layout *layout = problem->layout;
     double size = 0;
     for (int32_t g = 0;
          g < layout->group_count && 2 * layout->groups[g].first_pin <= layout->pin_count; g++) {
         size = layout->groups[g].size;
     }
-    return k <= HSBMI_MOST_DENSE_BLOCKS && size * size <= layout->active_count;
+    return k <= hsbmi_most_dense_blocks(problem) && size * size <= layout->active_count;
 }
 
 static hsbm_partition labels_of(const hsbm_partition *partition)
@@ -217,7 +226,7 @@ static hsbm_status choose_model(const hsbmi_problem *problem, hsbm_partition *ba
 hsbm_status hsbmi_refit(const hsbmi_problem *problem, const hsbm_partition *like,
                         const hsbm_partition *start, hsbm_partition **fit)
 {
-    if (like->propagated && messages_serve(problem->layout, start->k)) {
+    if (like->propagated && messages_serve(problem, start->k)) {
         bool paper = like->params && !like->params->degree_corrected && !problem->layout->poisson;
         hsbm_status status = paper ? hsbmi_fit_paper(problem, start, fit) : HSBM_OK;
         return status == HSBM_OK && !*fit ? hsbmi_fit(problem, start, fit) : status;
@@ -256,7 +265,7 @@ hsbm_status hsbmi_fit_paper(const hsbmi_problem *problem, const hsbm_partition *
 {
     hsbm_partition *fit = NULL;
     bool follow = false;
-    hsbm_status status = messages_serve(problem->layout, start->k)
+    hsbm_status status = messages_serve(problem, start->k)
                              ? try_model(problem, HSBMI_MODEL_PAPER, start, &(double){0}, &fit)
                              : HSBM_OK;
     if (status == HSBM_OK && fit) {
@@ -306,7 +315,7 @@ static hsbm_status challenge_urn(const hsbmi_problem *problem, const hsbm_partit
     hsbm_partition bare = labels_of(*fit);
     hsbm_status status = choose_model(problem, &bare);
     bool homed = status == HSBM_OK && !bare.params->urn;
-    if (status == HSBM_OK && !messages_serve(problem->layout, start->k)) {
+    if (status == HSBM_OK && !messages_serve(problem, start->k)) {
         status = homed ? try_model(problem, HSBMI_MODEL_MIXED, &bare, NULL, fit) : HSBM_OK;
     } else if (status == HSBM_OK &&
                (homed || (*fit)->score <= 0 || problem->layout->largest_size <= 2)) {
@@ -334,7 +343,7 @@ hsbm_status hsbmi_fit(const hsbmi_problem *problem, const hsbm_partition *start,
                          dense && kind != HSBMI_MODEL_URN ? &(double){0} : NULL, fit);
     }
     bool messages_first =
-        messages_serve(problem->layout, start->k) && hsbmi_suits_messages(problem->layout);
+        messages_serve(problem, start->k) && hsbmi_suits_messages(problem->layout);
     hsbm_status status = messages_first ? try_messages(problem, start, fit) : HSBM_OK;
     if (status == HSBM_OK && !hsbmi_fit_is_complete(*fit) && !(messages_first && is_blank(*fit))) {
         status = hsbmi_fit_urn(problem, start, fit);

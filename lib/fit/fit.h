@@ -5,6 +5,9 @@
 #include "fit/model.h"
 #include "fit/problem.h"
 
+/* The most blocks that a search fits with messages, or starts from the spectrum. */
+int32_t hsbmi_most_dense_blocks(const hsbmi_problem *problem);
+
 /* Each fit has a posterior, a score and parameters. A start's vertices may be unassigned. */
 
 /* Under the model that scores best, or without learning under that of the problem's parameters.

@@ -188,7 +188,10 @@ static hsbm_status converge(sampler *self, bool *converged)
 {
     int32_t limit =
         self->problem->sweep_limit > 0 ? self->problem->sweep_limit : HSBMI_GIBBS_SWEEPS;
-    limit = self->problem->rough && limit > HSBMI_GREEDY_SWEEPS ? HSBMI_GREEDY_SWEEPS : limit;
+    /* Without loops, draws tell nothing but what known labels pass on. */
+    bool greedy =
+        self->problem->rough || !(self->problem->known || hsbmi_has_loops(self->job.layout));
+    limit = greedy && limit > HSBMI_GREEDY_SWEEPS ? HSBMI_GREEDY_SWEEPS : limit;
     hsbm_status status = count_start(self);
     status = status == HSBM_OK ? refresh(self) : status;
     double mark = -INFINITY;

@@ -97,6 +97,12 @@ static inline int32_t hsbmi_pin_ahead(const hsbmi_layout *layout, const int32_t 
     return pin[layout->pins + layout->pin_count - pin > AHEAD ? AHEAD : 0];
 }
 
+/* On a tree, the evidence of every model is exactly that of no blocks. */
+static inline bool hsbmi_has_loops(const hsbmi_layout *layout)
+{
+    return layout->pin_count - layout->edge_count >= layout->active_count;
+}
+
 /* Whether the spectrum and messages are likelier to succeed than coarsening and sampling. */
 static inline bool hsbmi_suits_messages(const hsbmi_layout *layout)
 {

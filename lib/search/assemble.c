@@ -67,8 +67,11 @@ static hsbm_status assemble_level(const hsbmi_problem *problem, const hsbmi_part
         k += blocks_of(&found[c], finer);
     }
     k = k > least ? k : least;
+    /* A dense posterior stays so, unless it would be mostly copies of the prior. */
     const hsbm_partition *alone = count == 1 ? level_of(found, finer) : NULL;
-    int32_t stored = alone ? alone->stored : k < HSBMI_CANDIDATES ? k : HSBMI_CANDIDATES;
+    int32_t stored = alone && alone->vertex_count >= n / 2 ? alone->stored
+                     : k < HSBMI_CANDIDATES                ? k
+                                                           : HSBMI_CANDIDATES;
     hsbmi_arena arena = {.context = problem->context};
     double *sizes = hsbmi_take_zeroed(&arena, k, sizeof *sizes);
     hsbmi_chance *chances = hsbmi_take(&arena, k + 1LL, sizeof *chances);
@@ -109,7 +112,7 @@ static hsbm_status describe(const hsbmi_problem *problem, const hsbm_partition *
     model.weight_power = largest ? largest->params->weight_power : 1;
     status = status == HSBM_OK ? hsbmi_model_to_params(problem->context, &model, &level->params)
                                : status;
-    level->score = largest ? largest->rank : 0;
+    level->score = !largest ? 0 : largest->structure_found ? largest->score : largest->rank;
     hsbmi_arena_free(&arena);
     return status;
 }

@@ -45,27 +45,53 @@ static hsbm_status first_fit(const hsbmi_problem *problem, int32_t k, const hsbm
     return status;
 }
 
+/* As many other blocks that gain no more than the sampler's noise are no reason to leave a start.
+ */
+static bool improves(const hsbm_partition *other, const hsbm_partition *fit)
+{
+    double noise = other && other->k == fit->k && !fit->propagated ? HSBMI_TOLERANCE : 0;
+    return other && other->score > (1 + noise) * fit->score;
+}
+
 /* Splits every block that has blocks inside, and merges again, for as long as the score gains.
- * Leaves the last splits in `finer`. */
+ * Leaves the last splits in `finer`. A sampled fit is rough until this has replaced it. */
 static hsbm_status split_and_merge(const hsbmi_problem *problem, int32_t k, hsbm_partition **fit,
                                    hsbm_partition **finer)
 {
     hsbm_status status = HSBM_OK;
-    bool gained = true;
-    for (int32_t round = 0; round < HSBMI_SPLIT_ROUNDS && gained && status == HSBM_OK; round++) {
+    bool grew = true;
+    for (int32_t round = 0; round < HSBMI_SPLIT_ROUNDS && grew && status == HSBM_OK; round++) {
         hsbm_partition *refit = NULL;
         hsbm_partition_free(*finer);
         status = hsbmi_split_blocks(problem, *fit, finer);
-        /* The first fit was rough if it was sampled, and is then repeated in any case. */
+        bool rough = round == 0 && !(*fit)->propagated;
         bool worthwhile =
             *finer && (*finer)->score > HSBMI_TOLERANCE * ((*fit)->propagated ? 0 : (*fit)->score);
-        if (status == HSBM_OK && (worthwhile || (round == 0 && !(*fit)->propagated))) {
+        if (status == HSBM_OK && (worthwhile || rough)) {
             status = regroup(problem, *finer ? *finer : *fit, k, *fit, &refit);
         }
-        int32_t before = (*fit)->k;
-        gained = hsbmi_keep_better(fit, refit) && (*fit)->k > before * HSBMI_SPLIT_GROWTH;
+        if (status == HSBM_OK && *finer && !improves(refit, *fit)) {
+            hsbm_partition_free(refit);
+            refit = NULL;
+            status = rough ? hsbmi_refit(problem, *fit, *fit, &refit) : HSBM_OK;
+        }
+        bool kept = refit && refit->score > 0;
+        grew = kept && refit->k > (*fit)->k * HSBMI_SPLIT_GROWTH;
+        hsbm_partition_free(kept ? *fit : refit);
+        *fit = kept ? refit : *fit;
     }
     return status;
+}
+
+static hsbm_status one_block(const hsbmi_problem *problem, hsbm_partition **fit)
+{
+    int32_t n = problem->layout->vertex_count;
+    hsbm_status status = hsbmi_partition_alloc_posterior(problem->context, n, 1, 1, fit);
+    for (int32_t v = 0; v < n && status == HSBM_OK; v++) {
+        (*fit)->labels[v] = 0;
+        (*fit)->probabilities[v] = 1;
+    }
+    return status == HSBM_OK ? hsbmi_score(problem, HSBMI_MODEL_URN, *fit, NULL) : status;
 }
 
 /* Gives the result the blocks that it is to have: k, or one if there is no structure. */
@@ -77,12 +103,17 @@ static hsbm_status set_count(const hsbmi_problem *problem, int32_t k, const hsbm
     if (*fit && (*fit)->k == k) {
         return HSBM_OK;
     }
+    if (k == 1) {
+        hsbm_partition_free(*fit);
+        *fit = NULL;
+        return one_block(problem, fit);
+    }
     const hsbm_partition *from = structure || !start || start->k > k ? *fit : start;
     int32_t n = problem->layout->vertex_count;
     hsbm_partition *labels = NULL;
     hsbm_status status = hsbmi_partition_alloc(problem->context, n, k, &labels);
     for (int32_t v = 0; v < n && status == HSBM_OK; v++) {
-        labels->labels[v] = from && k > 1 ? from->labels[v] : 0;
+        labels->labels[v] = from ? from->labels[v] : 0;
     }
     hsbmi_problem fixed = *problem;
     fixed.free_k = false;

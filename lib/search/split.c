@@ -102,12 +102,6 @@ static hsbm_status try_spectrum(const hsbmi_problem *problem, bool learn, fit_fn
     return status;
 }
 
-/* On a tree, the evidence of every model is exactly that of no blocks. */
-static bool has_loops(const hsbmi_layout *layout)
-{
-    return layout->pin_count - layout->edge_count >= layout->active_count;
-}
-
 static hsbm_status try_degrees(const hsbmi_problem *problem, int32_t k, hsbm_partition **best)
 {
     hsbm_partition *start = NULL;
@@ -126,7 +120,7 @@ hsbm_status hsbmi_divide(const hsbmi_problem *problem, int32_t k, hsbm_partition
                          bool *exhausted)
 {
     const hsbmi_layout *layout = problem->layout;
-    *exhausted = !has_loops(layout);
+    *exhausted = !hsbmi_has_loops(layout);
     hsbm_status status = !*exhausted && !hsbmi_suits_messages(layout)
                              ? try_coarsening(problem, false, fit)
                              : HSBM_OK;
@@ -169,10 +163,10 @@ static hsbm_status split_job(hsbm_context *context, void *argument, int32_t bloc
     inside.layout = layout;
     inside.selected = NULL;
     inside.rough = true;
-    if (status == HSBM_OK && has_loops(layout)) {
+    if (status == HSBM_OK && hsbmi_has_loops(layout)) {
         status = try_coarsening(&inside, true, &fit);
     }
-    if (status == HSBM_OK && has_loops(layout) && !fit) {
+    if (status == HSBM_OK && hsbmi_has_loops(layout) && !fit) {
         /* A sweep at least doubles the share of any signal that is worth a split. */
         inside.sweep_limit = ilogb(layout->active_count);
         /* Short loops make up directions, which a rough sampled fit is the quickest to refute. */

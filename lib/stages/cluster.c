@@ -9,6 +9,7 @@
 #include "fit/fit.h"
 #include "search/search.h"
 #include "stages/check.h"
+#include "stages/isolated.h"
 #include "start/walks.h"
 
 typedef enum {
@@ -50,19 +51,25 @@ static hsbm_status make_start(const hsbmi_stage *stage, start_kind kind, hsbm_pa
     return status;
 }
 
+static hsbm_status select_orders(const hsbmi_stage *stage, start_kind kind, int32_t k,
+                                 const hsbm_params *params, hsbm_params **selected)
+{
+    hsbm_options selecting = *stage->options;
+    selecting.effort = kind == LEARNED_SPECTRUM ? 2 : 1;
+    return hsbm_select(stage->context, stage->graph, k, params, &selecting, selected);
+}
+
 /* The five stages, with this start in place of the second and third. */
 static hsbm_status run_stages(hsbmi_stage stage, start_kind kind, int32_t k,
                               const hsbm_params *params, hsbm_partition **partition)
 {
     hsbm_context *context = stage.context;
-    hsbm_options selecting = *stage.options;
-    selecting.effort = kind == LEARNED_SPECTRUM ? 2 : 1;
-    bool paper = selecting.recipe == HSBM_RECIPE_PAPER;
+    bool paper = stage.options->recipe == HSBM_RECIPE_PAPER;
     hsbm_params *selected = NULL;
     hsbm_split *split = NULL;
     hsbm_partition *start = NULL;
     hsbm_partition *corrected = NULL;
-    hsbm_status status = hsbm_select(context, stage.graph, k, params, &selecting, &selected);
+    hsbm_status status = select_orders(&stage, kind, k, params, &selected);
     if (status == HSBM_OK && paper) {
         status = hsbm_split_draw(context, stage.graph, stage.options, &split);
     }
@@ -103,17 +110,34 @@ static void keep_best(hsbm_partition **best, hsbm_partition *other)
     *best = better ? other : *best;
 }
 
-static bool applies(const hsbm_options *options, start_kind kind, int32_t k,
-                    const hsbm_params *params, const hsbm_partition *best)
+/* A spectrum of many blocks costs k numbers a pin, so a few of its directions must show first. */
+static hsbm_status probe_spectrum(hsbmi_stage stage, start_kind kind, bool *shows)
 {
-    bool dense = k <= HSBMI_MOST_DENSE_BLOCKS;
+    hsbm_params *selected = NULL;
+    hsbm_partition *start = NULL;
+    hsbm_status status = select_orders(&stage, kind, HSBMI_FIRST_LANES, NULL, &selected);
+    stage.selected = selected;
+    status = status == HSBM_OK ? make_start(&stage, kind, &start) : status;
+    *shows = start && start->converged;
+    hsbm_partition_free(start);
+    hsbm_params_free(selected);
+    return status;
+}
+
+static bool applies(const hsbmi_problem *problem, const hsbm_options *options, start_kind kind,
+                    int32_t k, const hsbm_params *params, const hsbm_partition *best)
+{
+    bool dense =
+        k <= (options->effort > 1 ? hsbmi_most_dense_blocks(problem) : HSBMI_MOST_DENSE_BLOCKS);
+    bool spectral =
+        dense && (options->effort == 1 || options->known || hsbmi_has_loops(problem->layout));
     switch (kind) {
     case KNOWN_LABELS:
         return dense && options->known && options->effort > 1;
     case LEARNED_SPECTRUM:
-        return dense && !(params && params->order_count > 0) && !best->structure_found;
+        return spectral && !(params && params->order_count > 0) && !(best && best->structure_found);
     default:
-        return dense || kind == COARSENING;
+        return spectral || kind == COARSENING;
     }
 }
 
@@ -123,13 +147,17 @@ static hsbm_status try_starts(const hsbmi_stage *stage, int32_t k, const hsbm_pa
                               hsbm_partition **best, bool *done)
 {
     const hsbm_options *options = stage->options;
-    hsbm_status status = HSBM_OK;
+    hsbmi_problem problem;
+    hsbm_status status = hsbmi_begin(stage, &problem);
     bool guided = false;
     for (start_kind kind = 0; kind < START_COUNT && status == HSBM_OK && !*done; kind++) {
         hsbm_partition *fit = NULL;
-        if (applies(options, kind, k, params, *best)) {
-            status = run_stages(*stage, kind, k, params, &fit);
+        bool tried = applies(&problem, options, kind, k, params, *best);
+        if (tried && (kind == SPECTRUM || kind == LEARNED_SPECTRUM) && k > HSBMI_FEW_BLOCKS &&
+            options->effort > 1 && !params && !options->known) {
+            status = probe_spectrum(*stage, kind, &tried);
         }
+        status = tried ? run_stages(*stage, kind, k, params, &fit) : status;
         *done = guided || (fit && (options->effort == 1 || k == 1 ||
                                    (options->effort == 2 && hsbmi_fit_is_complete(fit))));
         if (guided && !hsbmi_fit_is_complete(fit)) {
@@ -139,6 +167,7 @@ static hsbm_status try_starts(const hsbmi_stage *stage, int32_t k, const hsbm_pa
         guided = kind == KNOWN_LABELS && fit && fit->structure_found && options->known->k == k;
         keep_best(best, fit);
     }
+    hsbmi_leave(stage->context);
     return status;
 }
 
@@ -211,6 +240,20 @@ static hsbm_status cluster(hsbmi_stage stage, int32_t k, const hsbm_params *para
                  : search(stage, k, params, partition);
 }
 
+/* Isolated vertices are left out once they are most of all, unless the caller has spoken of them or
+ * asked for the five stages. */
+static hsbm_status cluster_active(const hsbmi_problem *problem, hsbmi_stage stage, int32_t k,
+                                  const hsbm_params *params, hsbm_partition **partition)
+{
+    const hsbm_options *options = stage.options;
+    const hsbmi_layout *layout = problem->layout;
+    bool plain = !params && !options->known && !options->start && options->effort > 1;
+    return plain && layout && layout->active_count > 0 &&
+                   layout->active_count < layout->vertex_count / 2
+               ? hsbmi_search_without_isolated(problem, stage, k, search, partition)
+               : cluster(stage, k, params, partition);
+}
+
 hsbm_status hsbm_cluster(hsbm_context *context, const hsbm_hypergraph *graph, int32_t k,
                          const hsbm_params *params, const hsbm_options *options,
                          hsbm_partition **partition)
@@ -225,10 +268,11 @@ hsbm_status hsbm_cluster(hsbm_context *context, const hsbm_hypergraph *graph, in
         return status;
     }
     hsbm_partition *made = NULL;
+    /* The result is delivered as a nested step's, so the layout isn't kept for another. */
     hsbmi_enter(context);
-    status = cluster(stage, k, params, &made);
-    /* Delivered as a nested step, the layout isn't kept: no other step is to follow. */
-    hsbmi_enter(context);
+    hsbmi_problem problem;
+    status = hsbmi_begin(&stage, &problem);
+    status = status == HSBM_OK ? cluster_active(&problem, stage, k, params, &made) : status;
     status = hsbmi_deliver(&stage, status, made, false, partition);
     hsbmi_leave(context);
     return status;

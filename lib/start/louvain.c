@@ -127,15 +127,18 @@ static hsbm_status make_clusters(const hsbmi_problem *problem, int32_t least,
     double resolution = 1;
     double too_coarse = 0;
     double too_fine = 0;
-    for (int32_t round = 0, halvings = 0; round < MOST_REFINEMENTS && status == HSBM_OK; round++) {
+    for (int32_t round = 0, halvings = 0, surplus = 0;
+         round < MOST_REFINEMENTS && status == HSBM_OK; round++) {
         status = add_levels(clustering, &base, nodes, resolution, NULL);
         if (status == HSBM_OK && polished) {
             status = add_levels(clustering, &base, nodes, resolution, inherited);
         }
         int32_t count = clustering->graph.node_count;
-        if (count >= least && (round == 0 || count <= 2 * least || halvings >= 4)) {
+        if (count >= least &&
+            (round == 0 || count <= 2 * least || count == surplus || halvings >= 4)) {
             break;
         }
+        surplus = count < least ? surplus : count;
         *(count < least ? &too_coarse : &too_fine) = resolution;
         double shortfall = (double)least / fmax(count, 1);
         resolution = too_fine == 0    ? resolution * 1.1 * shortfall

@@ -271,17 +271,20 @@ START_TEST(fitted_urn_parameters_serve_as_given_ones)
 }
 END_TEST
 
-/* Vertex 0 is of block 0, and also in a hyperedge that is otherwise of block 1. */
+/* Vertex 0 has only two hyperedges that are otherwise of block 0, and one that is of block 1. */
 static trial words_with_a_lure(int32_t copies, double weight)
 {
     trial t = words(WORDS, 5);
     edge_list list = edge_list_of(t.context, t.graph);
-    int32_t pins[85] = {0};
-    for (int32_t j = 1; j < COUNT_OF(pins); j++) {
-        pins[j] = 1 + (j - 1) * WORDS.k;
+    for (int64_t pin = 0; pin < list.offsets[list.count]; pin++) {
+        list.pins[pin] = list.pins[pin] == 0 ? WORDS.k : list.pins[pin];
     }
-    for (int32_t i = 0; i < copies; i++) {
-        edge_list_add(&list, (listed_edge){pins, COUNT_OF(pins), weight});
+    for (int32_t e = 0; e < 2 + copies; e++) {
+        int32_t pins[85] = {0};
+        for (int32_t j = 1; j < COUNT_OF(pins); j++) {
+            pins[j] = e < 2 ? (j + e * COUNT_OF(pins)) * WORDS.k : 1 + j * WORDS.k;
+        }
+        edge_list_add(&list, (listed_edge){pins, COUNT_OF(pins), e < 2 ? 1 : weight});
     }
     trial_set_edges(&t, &list);
     ck_assert_double_gt(trial_cluster(&t, WORDS.k), 0.97);
@@ -303,6 +306,7 @@ START_TEST(a_weight_counts_under_the_urn_model_as_repeats_do)
     trial heavy = words_with_a_lure(1, 30);
     trial repeated = words_with_a_lure(30, 1);
     ck_assert_int_eq(light.labels[0], light.labels[WORDS.k]);
+    ck_assert_double_gt(chance_of_the_lure(&light), 1e-4);
     ck_assert_double_gt(chance_of_the_lure(&heavy), 2 * chance_of_the_lure(&light));
     assert_same_bytes(heavy.labels, repeated.labels, WORDS.n * sizeof(int32_t));
     assert_same_bytes(heavy.confidences, repeated.confidences, WORDS.n * sizeof(double));

@@ -71,7 +71,10 @@ START_TEST(the_one_call_searches_from_a_callers_start)
     }
     trial t = scene_finish(made);
     assert_ok(t.context, hsbm_options_set_start(t.context, t.options, t.truth));
-    ck_assert_double_gt(trial_cluster(&t, 2), 0.9);
+    for (uint64_t seed = 1; seed <= 12; seed++) {
+        assert_ok(t.context, hsbm_options_set_seed(t.context, t.options, seed));
+        ck_assert_double_gt(trial_cluster(&t, 2), 0.9);
+    }
     trial_free(&t);
 }
 END_TEST
