@@ -4,7 +4,6 @@
 #ifndef HSBMI_CORE_TUNING_H
 #define HSBMI_CORE_TUNING_H
 
-#include <stdlib.h> //DBG
 #define KNOB(n, d)                                                                                 \
     ({                                                                                             \
         static double v_ = -1e300;                                                                 \
@@ -132,8 +131,8 @@
 
 /* Coarsening */
 
-/* A pin is linked to two other members of its hyperedge. While all links are this few it gets more,
- * and a second pass mends the first. */
+/* A pin is linked to one or two other members of its hyperedge. While all links are this few it
+ * gets more, and coarsening gets a second pass, which mends the first. */
 #define HSBMI_CHEAP_LINKS (1 << 16)
 
 /* Sweeps after so many, or after one that moved a smaller share of the nodes, gain little that the

@@ -11,6 +11,7 @@
 #include "fit/tally.h"
 
 enum {
+    SWEEPS_A_REFRESH = 2,
     /* The vertices of a batch are drawn at once, each as if the others had stayed. */
     LEAST_BATCHES = 128,
     LONGEST_BATCH = 1 << 12,
@@ -198,10 +199,8 @@ static hsbm_status converge(sampler *self, bool *converged)
     *converged = false;
     while (status == HSBM_OK && !*converged && self->job.sweep < limit) {
         status = sweep(self);
-        /* The rates and the fields move ever more slowly. */
         int32_t done = self->job.sweep;
-        bool due = done % HSBMI_PATIENCE == 0 || (done > 1 && (done & (done - 1)) == 0);
-        if (status == HSBM_OK && due && done < limit) {
+        if (status == HSBM_OK && done % SWEEPS_A_REFRESH == 0 && done < limit) {
             status = refresh(self);
         }
         if (done % HSBMI_PATIENCE == 0) {

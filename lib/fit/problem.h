@@ -5,6 +5,7 @@
 #include <hsbm/params.h>
 
 #include "core/memory.h"
+#include "core/tuning.h"
 #include "data/partition.h"
 #include "layout/layout.h"
 
@@ -20,6 +21,12 @@ typedef struct {
     uint64_t seed;
     int64_t whole_pins; /* of the hypergraph that this is a part of */
 } hsbmi_problem;
+
+/* This part's share of the links that cost little in all. */
+static inline int64_t hsbmi_spare_links(const hsbmi_problem *problem)
+{
+    return HSBMI_CHEAP_LINKS * problem->layout->pin_count / (problem->whole_pins + 1);
+}
 
 static inline bool hsbmi_is_known(const hsbmi_problem *problem, int64_t vertex)
 {

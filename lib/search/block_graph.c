@@ -6,8 +6,6 @@
 #include "core/union_find.h"
 
 enum {
-    /* A pin has one link, or more while they are this few in all. */
-    SPARE_LINKS = 1 << 14,
     /* A sample of the hyperedges will do that gives the smallest block this many pins. */
     AMPLE_PINS = 1 << 12
 };
@@ -21,6 +19,7 @@ typedef struct {
 typedef struct {
     const hsbmi_model *model;
     const int32_t *labels;
+    int64_t spare_links;
     int64_t step;        /* between the hyperedges of the sample */
     block_share *shares; /* by slice and block */
     hsbmi_link *links;   /* NULL while they are only counted */
@@ -51,7 +50,7 @@ static void link_run(const linker *self, const hsbmi_run *run)
     const hsbmi_group *group = &layout->groups[run->group];
     int64_t size = group->size;
     int64_t others = size - 1;
-    int64_t rounds = SPARE_LINKS * self->step / layout->pin_count + 1;
+    int64_t rounds = self->spare_links * self->step / layout->pin_count + 1;
     rounds = rounds < others ? rounds : others;
     int64_t stride = others / rounds;
     int64_t step = group->edge_count * size > AMPLE_PINS ? self->step : 1;
@@ -125,7 +124,8 @@ static int64_t add_up_shares(hsbmi_block_graph *graph, block_share *shares, int6
 }
 
 hsbm_status hsbmi_block_graph_make(hsbmi_arena *arena, const hsbmi_model *model,
-                                   const int32_t *labels, hsbmi_block_graph *graph)
+                                   const int32_t *labels, int64_t spare_links,
+                                   hsbmi_block_graph *graph)
 {
     hsbm_context *context = arena->context;
     const hsbmi_layout *layout = model->layout;
@@ -134,7 +134,7 @@ hsbm_status hsbmi_block_graph_make(hsbmi_arena *arena, const hsbmi_model *model,
     *graph = (hsbmi_block_graph){model->k, .sums = hsbmi_accumulator_make(arena, model->k)};
     graph->nodes = hsbmi_take_zeroed(arena, model->k, sizeof *graph->nodes);
     graph->parents = hsbmi_take(arena, model->k, sizeof *graph->parents);
-    linker self = {model, labels,
+    linker self = {model, labels, spare_links,
                    .shares = hsbmi_take_zeroed(arena, slices * model->k, sizeof *self.shares)};
     if (arena->failed) {
         return hsbmi_fail_memory(context);

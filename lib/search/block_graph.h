@@ -22,9 +22,11 @@ typedef struct {
     hsbmi_accumulator sums;
 } hsbmi_block_graph;
 
-/* O(pins), or less where blocks are large. The graph belongs to `arena`. */
+/* A pin has one link, and more as far as `spare_links` go round. O(pins), or less where blocks are
+ * large. The graph belongs to `arena`. */
 hsbm_status hsbmi_block_graph_make(hsbmi_arena *arena, const hsbmi_model *model,
-                                   const int32_t *labels, hsbmi_block_graph *graph);
+                                   const int32_t *labels, int64_t spare_links,
+                                   hsbmi_block_graph *graph);
 
 /* Gathers the links of a block that is a root, one for each neighbour, and leaves them in `sums`
  * for the caller to clear. */

@@ -134,7 +134,7 @@ static hsbm_status add_coarser(const hsbmi_problem *problem, const hsbm_partitio
     hsbmi_arena arena = {.context = problem->context};
     hsbmi_dendrogram tree;
     hsbm_status status =
-        hsbmi_dendrogram_make(&arena, problem->layout, fit, HSBMI_LEAST_LOSS_A_NAT, NAN, &tree);
+        hsbmi_dendrogram_make(&arena, problem, fit, HSBMI_LEAST_LOSS_A_NAT, NAN, &tree);
     int32_t cuts[MOST_COARSER + 1] = {0};
     for (int32_t i = status == HSBM_OK ? find_cuts(&tree, cuts) : 0; i > 0 && status == HSBM_OK;
          i--) {

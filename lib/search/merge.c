@@ -18,9 +18,8 @@ static hsbm_status plan(hsbmi_arena *arena, const hsbmi_problem *problem,
     if (status == HSBM_OK) {
         status = hsbmi_score(problem, HSBMI_MODEL_URN, *bare, &likelihood);
     }
-    return status == HSBM_OK
-               ? hsbmi_dendrogram_make(arena, problem->layout, *bare, order, likelihood, tree)
-               : status;
+    return status == HSBM_OK ? hsbmi_dendrogram_make(arena, problem, *bare, order, likelihood, tree)
+                             : status;
 }
 
 static double score_a_nat(const hsbm_partition *scored)

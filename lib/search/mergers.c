@@ -132,17 +132,20 @@ static hsbm_status merge_all(hsbm_context *context, merging *self, hsbmi_heap *h
     return status;
 }
 
-hsbm_status hsbmi_dendrogram_make(hsbmi_arena *arena, const hsbmi_layout *layout,
+hsbm_status hsbmi_dendrogram_make(hsbmi_arena *arena, const hsbmi_problem *problem,
                                   const hsbm_partition *partition, hsbmi_merging_order order,
                                   double likelihood, hsbmi_dendrogram *dendrogram)
 {
+    const hsbmi_layout *layout = problem->layout;
     int32_t k = partition->k;
     *dendrogram = (hsbmi_dendrogram){.mergers = hsbmi_take(arena, k, sizeof(hsbmi_merger))};
     hsbmi_arena work = {.context = arena->context, .failed = arena->failed};
     hsbmi_model model = hsbmi_model_make(&work, layout, partition->params, k, HSBMI_MODEL_URN);
     merging self = {.order = order, .volume = 1e-30};
     hsbmi_heap heap = {.entries = hsbmi_take(&work, k, sizeof *heap.entries)};
-    hsbm_status status = hsbmi_block_graph_make(&work, &model, partition->labels, &self.graph);
+    int64_t spare = hsbmi_spare_links(problem);
+    hsbm_status status =
+        hsbmi_block_graph_make(&work, &model, partition->labels, spare, &self.graph);
     for (int32_t t = 0; t < k && status == HSBM_OK; t++) {
         self.count += self.graph.nodes[t].count;
         self.volume += self.graph.nodes[t].volume;

@@ -25,7 +25,7 @@ typedef enum {
 
 /* The partition needs parameters. `gainful` is found from the likelihood of its bare labels, unless
  * that is NaN. The mergers belong to `arena`. */
-hsbm_status hsbmi_dendrogram_make(hsbmi_arena *arena, const hsbmi_layout *layout,
+hsbm_status hsbmi_dendrogram_make(hsbmi_arena *arena, const hsbmi_problem *problem,
                                   const hsbm_partition *partition, hsbmi_merging_order order,
                                   double likelihood, hsbmi_dendrogram *dendrogram);
 

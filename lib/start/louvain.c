@@ -111,7 +111,7 @@ static hsbm_status make_clusters(const hsbmi_problem *problem, int32_t least,
     int32_t n = layout->vertex_count;
     *clustering = (hsbmi_clustering){{.context = context}, .vertex_count = n};
     hsbmi_arena arena = {.context = context};
-    int64_t spare = HSBMI_CHEAP_LINKS / (problem->whole_pins + 1);
+    int64_t spare = hsbmi_spare_links(problem) / (layout->pin_count + 1);
     int32_t *nodes = hsbmi_take(&arena, n, sizeof *nodes);
     bool polished = spare > 1;
     int32_t *inherited = hsbmi_take(&arena, polished ? n : 0, sizeof *inherited);
