@@ -3,7 +3,7 @@
 #define HSBMI_IO_DATASET_H
 
 #include "data/hypergraph.h"
-#include "io/text/head.h"
+#include "io/text/first_rows.h"
 #include "io/text/output.h"
 #include "io/text/rows.h"
 

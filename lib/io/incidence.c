@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "io/dataset.h"
-#include "io/text/cells.h"
+#include "io/text/write_cells.h"
 
 enum {
     VERTEX,

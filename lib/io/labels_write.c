@@ -1,5 +1,5 @@
 #include "io/hif.h"
-#include "io/text/cells.h"
+#include "io/text/write_cells.h"
 
 enum {
     RUN_ROWS = 128

@@ -3,7 +3,7 @@
 
 #include "io/dataset.h"
 #include "io/list_doubts.h"
-#include "io/text/cells.h"
+#include "io/text/write_cells.h"
 
 /* Heads a list of names, whose first row could otherwise be taken for a header. */
 static const char DECLARATION[] = "# hyperedge list\n";

@@ -2,7 +2,7 @@
 #ifndef HSBMI_IO_LIST_DOUBTS_H
 #define HSBMI_IO_LIST_DOUBTS_H
 
-#include "io/text/head.h"
+#include "io/text/first_rows.h"
 #include "io/text/rows.h"
 
 /* Refuses text that starts as another format does. */

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "io/text/cells.h"
+#include "io/text/write_cells.h"
 
 /* Vertices and hyperedges that a header may claim beyond one a byte of the file. */
 enum {

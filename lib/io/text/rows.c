@@ -3,7 +3,7 @@
 #include "io/text/rows.h"
 
 #include "core/parallel.h"
-#include "io/text/piece.h"
+#include "io/text/scan_piece.h"
 
 enum {
     PIECE_BYTES = 1 << 16,

@@ -3,7 +3,7 @@
 #define HSBMI_IO_TEXT_ROWS_H
 
 #include "io/text/fields.h"
-#include "io/text/ids.h"
+#include "io/text/id_codes.h"
 
 enum {
     HSBMI_MOST_COLUMNS = 3

@@ -1,6 +1,6 @@
 /* Writing names as the cells of separated text, so that they read back the same. */
-#ifndef HSBMI_IO_TEXT_CELLS_H
-#define HSBMI_IO_TEXT_CELLS_H
+#ifndef HSBMI_IO_TEXT_WRITE_CELLS_H
+#define HSBMI_IO_TEXT_WRITE_CELLS_H
 
 #include "io/text/options.h"
 #include "io/text/output.h"

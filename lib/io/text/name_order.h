@@ -1,6 +1,6 @@
 /* Putting a file's ids in order: by value if all are integers, and else by their bytes. */
-#ifndef HSBMI_IO_TEXT_ORDER_H
-#define HSBMI_IO_TEXT_ORDER_H
+#ifndef HSBMI_IO_TEXT_NAME_ORDER_H
+#define HSBMI_IO_TEXT_NAME_ORDER_H
 
 #include "io/text/names.h"
 

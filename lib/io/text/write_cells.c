@@ -1,4 +1,4 @@
-#include "io/text/cells.h"
+#include "io/text/write_cells.h"
 
 #include "io/text/fields.h"
 

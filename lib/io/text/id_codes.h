@@ -2,8 +2,8 @@
  *
  * While a file is read, each id gets a code. A small integer is its own code and costs nothing.
  * Any other id goes into a dictionary, and its code is the complement of its index there. */
-#ifndef HSBMI_IO_TEXT_IDS_H
-#define HSBMI_IO_TEXT_IDS_H
+#ifndef HSBMI_IO_TEXT_ID_CODES_H
+#define HSBMI_IO_TEXT_ID_CODES_H
 
 #include "io/text/names.h"
 #include "io/text/source.h"

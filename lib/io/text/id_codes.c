@@ -1,7 +1,7 @@
-#include "io/text/ids.h"
+#include "io/text/id_codes.h"
 
 #include "core/parallel.h"
-#include "io/text/order.h"
+#include "io/text/name_order.h"
 
 enum {
     ALWAYS_SMALL = 1 << 16,

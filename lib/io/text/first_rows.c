@@ -1,4 +1,4 @@
-#include "io/text/head.h"
+#include "io/text/first_rows.h"
 
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 /* One thread's share of a round of hsbmi_rows_read. */
-#ifndef HSBMI_IO_TEXT_PIECE_H
-#define HSBMI_IO_TEXT_PIECE_H
+#ifndef HSBMI_IO_TEXT_SCAN_PIECE_H
+#define HSBMI_IO_TEXT_SCAN_PIECE_H
 
 #include "io/text/rows.h"
 

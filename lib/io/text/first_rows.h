@@ -1,6 +1,6 @@
 /* The first rows of separated text: titles, and headers that name columns. */
-#ifndef HSBMI_IO_TEXT_HEAD_H
-#define HSBMI_IO_TEXT_HEAD_H
+#ifndef HSBMI_IO_TEXT_FIRST_ROWS_H
+#define HSBMI_IO_TEXT_FIRST_ROWS_H
 
 #include "io/text/fields.h"
 

@@ -1,4 +1,4 @@
-#include "io/text/piece.h"
+#include "io/text/scan_piece.h"
 
 enum {
     AHEAD = 8

@@ -1,4 +1,4 @@
-#include "io/text/order.h"
+#include "io/text/name_order.h"
 
 enum {
     FEW = 48,
