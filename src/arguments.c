@@ -29,11 +29,16 @@ static const flag_entry FLAGS[FLAG_COUNT] = {
     [FLAG_LABELS] = {0, "labels", "LABELS", "where the planted blocks go"},
     [FLAG_REPORT] = {0, "report", "FILE", "write the fit and its figures as JSON"},
     [FLAG_PLOT] = {0, "plot", "FILE", "draw the result as SVG"},
-    [FLAG_FORMAT] = {0, "format", "F", "list, incidence, hif, hgr or mtx (default by extension)"},
+    [FLAG_FORMAT] = {0, "format", "F", "list, incidence, matrix, categories, gmt, hif, hgr or mtx"},
     [FLAG_SEPARATOR] = {0, "separator", "S", "comma, tab, semicolon, space, bar or colon"},
     [FLAG_HEADER] = {0, "header", "yes|no", "whether the first row is a header"},
-    [FLAG_VERTEX_COLUMN] = {0, "vertex-column", "NAME", "the heading of a table's vertices"},
-    [FLAG_EDGE_COLUMN] = {0, "edge-column", "NAME", "the heading of a table's hyperedges"},
+    [FLAG_VERTEX_COLUMN] = {0, "vertex-column", "C",
+                            "a table's vertices, by heading or number from 1"},
+    [FLAG_EDGE_COLUMN] = {0, "edge-column", "C", "their hyperedges"},
+    [FLAG_MEMBER_COLUMN] = {0, "member-column", "C",
+                            "a row is a hyperedge, and C holds members; repeat it"},
+    [FLAG_WEIGHT_COLUMN] = {0, "weight-column", "C", "the hyperedges' weights"},
+    [FLAG_SPLIT] = {0, "split", "S", "a cell of members has S between its names"},
     [FLAG_TRANSPOSE] = {0, "transpose", NULL, "the first index or column is the hyperedge"},
     [FLAG_THREADS] = {0, "threads", "T", "how many threads to use (default every core)"},
     [FLAG_QUIET] = {'q', "quiet", NULL, "show no summary or progress"},
@@ -116,6 +121,8 @@ static void take_flag(const command *chosen, int code, int count, char **words, 
         call->values[which] = header_value(count, words);
     } else if (which == FLAG_ORDER) {
         call->orders[call->order_count++] = optarg;
+    } else if (which == FLAG_MEMBER_COLUMN) {
+        call->member_columns[call->member_count++] = optarg;
     }
 }
 
@@ -138,6 +145,7 @@ void parse_arguments(const command *chosen, int count, char **words, invocation 
     struct option long_flags[FLAG_COUNT + 1] = {{0}};
     list_long_flags(long_flags);
     call->orders = (const char **)allocate(count, sizeof *call->orders);
+    call->member_columns = (const char **)allocate(count, sizeof *call->member_columns);
     for (int code = 0; (code = getopt_long(count, words, "-:k:n:o:qh", long_flags, NULL)) != -1;) {
         if (code == OPERAND) {
             take_operand(chosen, optarg, call);

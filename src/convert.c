@@ -20,12 +20,14 @@ const command CONVERT = {
     .name = "convert",
     .operands = "IN OUT",
     .purpose = "Write a hypergraph in another format",
-    .details = "OUT's extension chooses: .hif or .json, .hgr, .mtx, or else a hyperedge list.\n"
-               "Add .gz to compress. --to takes the names of --format, and csv and tsv.\n\n"
-               "Examples:\n"
-               "  hsbm convert edges.txt edges.hif\n"
-               "  hsbm convert orders.csv orders.hgr --vertex-column product --edge-column order\n"
-               "  hsbm convert edges.hif table.csv --to incidence\n",
+    .details =
+        "OUT's extension chooses: .hif or .json, .hgr, .mtx, .gmt, or else a hyperedge list.\n"
+        "Add .gz to compress. --to takes list, csv, tsv, incidence, gmt, hif, hgr and mtx.\n\n"
+        "Examples:\n"
+        "  hsbm convert edges.txt edges.hif\n"
+        "  hsbm convert orders.csv orders.hgr --vertex-column product --edge-column order\n"
+        "  hsbm convert papers.csv papers.hif --member-column Authors --split ';'\n"
+        "  hsbm convert edges.hif table.csv --to incidence\n",
     .operand_count = 2,
     .flags = READING_FLAGS | FLAG_BIT(TO) | FLAG_BIT(THREADS) | FLAG_BIT(QUIET),
     .run = run_convert};

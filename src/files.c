@@ -22,6 +22,9 @@ static const choice FORMATS[] = {{"tsv", TO_TSV},
                                  {"hgr", HSBM_FORMAT_HMETIS},
                                  {"hmetis", HSBM_FORMAT_HMETIS},
                                  {"mtx", HSBM_FORMAT_MATRIX_MARKET},
+                                 {"gmt", HSBM_FORMAT_GMT},
+                                 {"matrix", HSBM_FORMAT_MATRIX},
+                                 {"categories", HSBM_FORMAT_CATEGORIES},
                                  {NULL, 0}};
 
 static const choice SEPARATORS[] = {
@@ -61,6 +64,12 @@ static hsbm_io_options *reading_options(const invocation *call)
                                        choice_flag(call, FLAG_HEADER, ANSWERS, HSBM_HEADER_AUTO)));
     require_usage(hsbm_io_options_set_columns(context, options, call->values[FLAG_VERTEX_COLUMN],
                                               call->values[FLAG_EDGE_COLUMN]));
+    for (int i = 0; i < call->member_count; i++) {
+        require_usage(hsbm_io_options_add_member_column(context, options, call->member_columns[i]));
+    }
+    require_usage(
+        hsbm_io_options_set_weight_column(context, options, call->values[FLAG_WEIGHT_COLUMN]));
+    require_usage(hsbm_io_options_set_split(context, options, call->values[FLAG_SPLIT]));
     require(hsbm_io_options_set_transposed(context, options, call->values[FLAG_TRANSPOSE] != NULL));
     return options;
 }
@@ -78,7 +87,7 @@ hsbm_dataset *read_dataset(const invocation *call, const char *path)
 {
     hsbm_io_options *options = reading_options(call);
     hsbm_dataset *dataset = NULL;
-    require(hsbm_dataset_read(call->context, path, options, &dataset));
+    require_usage(hsbm_dataset_read(call->context, path, options, &dataset));
     hsbm_io_options_free(options);
     return dataset;
 }
@@ -180,7 +189,7 @@ void write_dataset(const invocation *call, const hsbm_dataset *dataset,
                    const hsbm_io_options *options, hsbm_output *output, const char *path)
 {
     begin_writing();
-    require(hsbm_dataset_write(call->context, dataset, options, output));
+    require_usage(hsbm_dataset_write(call->context, dataset, options, output));
     char notices[2048];
     (void)snprintf(notices, sizeof notices, "%s", hsbm_output_notices(output));
     commit_outputs();

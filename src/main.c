@@ -55,6 +55,7 @@ static int run_command(const command *chosen, int count, char **words)
         hsbm_context_free(call.context);
     }
     free((void *)call.orders);
+    free((void *)call.member_columns);
     return exit_code;
 }
 

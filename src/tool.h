@@ -38,6 +38,9 @@ typedef enum {
     FLAG_HEADER,
     FLAG_VERTEX_COLUMN,
     FLAG_EDGE_COLUMN,
+    FLAG_MEMBER_COLUMN,
+    FLAG_WEIGHT_COLUMN,
+    FLAG_SPLIT,
     FLAG_TRANSPOSE,
     FLAG_THREADS,
     FLAG_QUIET,
@@ -49,15 +52,16 @@ typedef enum {
 
 #define READING_FLAGS                                                                              \
     (FLAG_BIT(FORMAT) | FLAG_BIT(SEPARATOR) | FLAG_BIT(HEADER) | FLAG_BIT(VERTEX_COLUMN) |         \
-     FLAG_BIT(EDGE_COLUMN) | FLAG_BIT(TRANSPOSE))
+     FLAG_BIT(EDGE_COLUMN) | FLAG_BIT(MEMBER_COLUMN) | FLAG_BIT(WEIGHT_COLUMN) | FLAG_BIT(SPLIT) | \
+     FLAG_BIT(TRANSPOSE))
 
 typedef struct {
     hsbm_context *context;
     int32_t threads;
     const char *operands[2];
     const char *values[FLAG_COUNT]; /* NULL if the flag is absent */
-    const char **orders;
-    int order_count;
+    const char **orders, **member_columns;
+    int order_count, member_count;
 } invocation;
 
 typedef struct {

@@ -23,12 +23,16 @@ typedef struct hsbm_output hsbm_output;
 
 typedef int32_t hsbm_format;
 enum {
-    HSBM_FORMAT_AUTO = 0,         /* by the extension, else a list, or a table by its header */
-    HSBM_FORMAT_LIST = 1,         /* a hyperedge a line */
-    HSBM_FORMAT_INCIDENCE = 2,    /* a table with a vertex and a hyperedge a row */
-    HSBM_FORMAT_HIF = 3,          /* .hif, .json */
-    HSBM_FORMAT_HMETIS = 4,       /* .hgr */
-    HSBM_FORMAT_MATRIX_MARKET = 5 /* .mtx */
+    HSBM_FORMAT_AUTO = 0,          /* by the extension, else a list, or a table by its header */
+    HSBM_FORMAT_LIST = 1,          /* a hyperedge a line, whatever its columns look like */
+    HSBM_FORMAT_INCIDENCE = 2,     /* a table with a vertex and a hyperedge a row */
+    HSBM_FORMAT_HIF = 3,           /* .hif, .json */
+    HSBM_FORMAT_HMETIS = 4,        /* .hgr */
+    HSBM_FORMAT_MATRIX_MARKET = 5, /* .mtx */
+    /* Since 1.1. The last two are only read. */
+    HSBM_FORMAT_GMT = 6,       /* .gmt */
+    HSBM_FORMAT_MATRIX = 7,    /* a table of 0 and 1: a row a vertex, a column a hyperedge */
+    HSBM_FORMAT_CATEGORIES = 8 /* a row a vertex; each value of each other column is a hyperedge */
 };
 
 typedef int32_t hsbm_header;
@@ -52,13 +56,31 @@ HSBM_API hsbm_status hsbm_io_options_set_separator(hsbm_context *context, hsbm_i
 HSBM_API hsbm_status hsbm_io_options_set_header(hsbm_context *context, hsbm_io_options *options,
                                                 hsbm_header header);
 
-/* Reads an incidence table from the columns with these headings. NULL stands for the usual ones:
- * vertex or node, and hyperedge or edge. */
+/* Reads an incidence table from these columns. NULL stands for the usual ones: vertex or node, and
+ * hyperedge or edge. A column is given by its heading, or by its number from 1, as text. */
 HSBM_API hsbm_status hsbm_io_options_set_columns(hsbm_context *context, hsbm_io_options *options,
                                                  const char *vertex_column,
                                                  const char *edge_column);
 
-/* With 0, the default, a Matrix Market file has a row a vertex, and an incidence table with no
+/* Reads a table in which a row is a hyperedge, and this column holds members. Call it again for
+ * more columns. "3-" stands for the third and all after it. Since 1.1. */
+HSBM_API hsbm_status hsbm_io_options_add_member_column(hsbm_context *context,
+                                                       hsbm_io_options *options,
+                                                       const char *column);
+
+/* The column of the hyperedges' weights, or "last" for each row's last field. With no member
+ * columns, all others hold members. NULL, the default, takes the column headed weight in a table
+ * that is known by its header. Since 1.1. */
+HSBM_API hsbm_status hsbm_io_options_set_weight_column(hsbm_context *context,
+                                                       hsbm_io_options *options,
+                                                       const char *column);
+
+/* A cell of members holds several names, with `between` between them. With NULL, the default, it
+ * holds one. Since 1.1. */
+HSBM_API hsbm_status hsbm_io_options_set_split(hsbm_context *context, hsbm_io_options *options,
+                                               const char *between);
+
+/* With 0, the default, a matrix has a row a vertex, and an incidence table with no
  * header has the vertex first. With 1 the hyperedge takes that place. */
 HSBM_API hsbm_status hsbm_io_options_set_transposed(hsbm_context *context, hsbm_io_options *options,
                                                     int32_t transposed);

@@ -103,3 +103,21 @@ hsbm_status hsbmi_fail_weight(const hsbmi_source *source, const hsbmi_rows *rows
                          "the weight or value '%s' is not a plain number such as 1234.5",
                          hsbmi_show_id(&rows->ids[column], code).text);
 }
+
+hsbm_status hsbmi_take_leads(const hsbmi_source *source, hsbmi_rows *rows, int32_t column,
+                             double *weights)
+{
+    for (int64_t edge = 0; edge < rows->count; edge++) {
+        int64_t begin = rows->offsets[edge];
+        int32_t lead = rows->codes[begin] == HSBMI_NO_ID ? 1 : rows->codes[begin];
+        if (weights && !hsbmi_decode_real(&rows->ids[column], lead, &weights[edge])) {
+            return hsbmi_fail_weight(source, rows, edge, column, lead);
+        }
+        for (int64_t pin = begin + 1; pin < rows->offsets[edge + 1]; pin++) {
+            rows->codes[pin - edge - 1] = rows->codes[pin];
+        }
+        rows->offsets[edge] -= edge;
+    }
+    rows->code_count = rows->offsets[rows->count] -= rows->count;
+    return HSBM_OK;
+}

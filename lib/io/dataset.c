@@ -8,9 +8,35 @@ enum {
     GRAIN = 1 << 18
 };
 
+/* An option that the format has no use for would be ignored, and the file so misread. */
+static hsbm_status check_options(const hsbmi_source *source, hsbm_format format)
+{
+    const hsbm_io_options *options = source->options;
+    bool members = options->member_count > 0 || *options->split;
+    bool incidence =
+        format == HSBM_FORMAT_INCIDENCE || *options->vertex_column || *options->edge_column;
+    if (members && incidence) {
+        return hsbmi_fail(source->context, HSBM_ERROR_ARGUMENT,
+                          "--member-column and --split are for a hyperedge a row, and not for an "
+                          "incidence table");
+    }
+    if ((members || *options->weight_column) && format > HSBM_FORMAT_INCIDENCE) {
+        return hsbmi_fail(
+            source->context, HSBM_ERROR_ARGUMENT,
+            "--member-column, --weight-column and --split don't apply to this format; "
+            "add --format list if the file is a table");
+    }
+    return HSBM_OK;
+}
+
 static hsbm_status read_format(hsbmi_source *source, hsbm_dataset *dataset)
 {
-    switch (hsbmi_choose_format(source->options, source->path)) {
+    hsbm_format format = hsbmi_choose_format(source->options, source->path);
+    hsbm_status status = check_options(source, format);
+    if (status != HSBM_OK) {
+        return status;
+    }
+    switch (format) {
     case HSBM_FORMAT_HIF:
         return hsbmi_read_hif(source, dataset);
     case HSBM_FORMAT_HMETIS:

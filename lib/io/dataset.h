@@ -3,7 +3,7 @@
 #define HSBMI_IO_DATASET_H
 
 #include "data/hypergraph.h"
-#include "io/text/first_rows.h"
+#include "io/text/headings.h"
 #include "io/text/output.h"
 #include "io/text/rows.h"
 
@@ -20,12 +20,23 @@ struct hsbm_dataset {
 hsbm_status hsbmi_read_separated(hsbmi_source *source, hsbm_dataset *dataset);
 hsbm_status hsbmi_read_incidence(hsbmi_source *source, const hsbmi_head *head,
                                  hsbm_dataset *dataset);
+hsbm_status hsbmi_read_list(hsbmi_source *source, const hsbmi_head *head, hsbm_dataset *dataset);
+hsbm_status hsbmi_read_members(hsbmi_source *source, const hsbmi_head *head, hsbm_dataset *dataset);
+hsbm_status hsbmi_read_gmt(hsbmi_source *source, const hsbmi_head *head, hsbm_dataset *dataset);
+hsbm_status hsbmi_read_matrix(hsbmi_source *source, const hsbmi_head *head, hsbm_dataset *dataset);
+hsbm_status hsbmi_read_categories(hsbmi_source *source, const hsbmi_head *head,
+                                  hsbm_dataset *dataset);
 
-/* True if the options or the header say that separated text is an incidence table. */
-bool hsbmi_is_incidence(const hsbmi_source *source, const hsbmi_head *head);
+/* True if the header says that separated text is an incidence table, or has a hyperedge a row. */
+bool hsbmi_has_incidence_header(const hsbmi_source *source, const hsbmi_head *head);
+bool hsbmi_has_members_header(const hsbmi_source *source, const hsbmi_head *head);
+
+/* Sets the description to `kind` and the separator. */
+void hsbmi_describe(hsbm_dataset *dataset, const char *kind, const hsbmi_head *head);
 
 hsbm_status hsbmi_write_list(const hsbm_dataset *dataset, const hsbm_io_options *options,
                              hsbm_output *output);
+hsbm_status hsbmi_write_gmt(const hsbm_dataset *dataset, hsbm_output *output);
 hsbm_status hsbmi_write_incidence(const hsbm_dataset *dataset, const hsbm_io_options *options,
                                   hsbm_output *output);
 
@@ -42,6 +53,10 @@ hsbm_status hsbmi_adopt_pairs(hsbm_context *context, hsbmi_column vertices, hsbm
  * any weight is not 1. */
 double *hsbmi_new_weights(hsbm_context *context, int32_t edge_count);
 bool hsbmi_fill_weights(double *weights, int32_t edge_count);
+
+/* Takes the first code off each row. With `weights`, it is the row's weight under ids[column]. */
+hsbm_status hsbmi_take_leads(const hsbmi_source *source, hsbmi_rows *rows, int32_t column,
+                             double *weights);
 
 /* Fails because the id with that code, in that row and column, is no number. */
 hsbm_status hsbmi_fail_weight(const hsbmi_source *source, const hsbmi_rows *rows, int64_t row,

@@ -60,6 +60,13 @@ static hsbm_status write_format(const hsbm_dataset *dataset, const hsbm_io_optio
         return hsbmi_write_hmetis(dataset, output);
     case HSBM_FORMAT_MATRIX_MARKET:
         return hsbmi_write_matrix_market(dataset, options, output);
+    case HSBM_FORMAT_GMT:
+        return hsbmi_write_gmt(dataset, output);
+    case HSBM_FORMAT_MATRIX:
+    case HSBM_FORMAT_CATEGORIES:
+        return hsbmi_fail(output->context, HSBM_ERROR_ARGUMENT,
+                          "tables of 0 and 1 or of categories are only read; write Matrix Market "
+                          "or an incidence table");
     default:
         return hsbmi_write_list(dataset, options, output);
     }

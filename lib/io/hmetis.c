@@ -56,23 +56,6 @@ static hsbm_status check_row_count(const hsbmi_source *source, const header *cla
     return HSBM_OK;
 }
 
-/* Moves each row's first field into `weights`. */
-static hsbm_status take_weights(const hsbmi_source *source, hsbmi_rows *rows, double *weights)
-{
-    for (int64_t edge = 0; edge < rows->count; edge++) {
-        int64_t begin = rows->offsets[edge];
-        if (!hsbmi_decode_real(&rows->ids[0], rows->codes[begin], &weights[edge])) {
-            return hsbmi_fail_weight(source, rows, edge, 0, rows->codes[begin]);
-        }
-        for (int64_t pin = begin + 1; pin < rows->offsets[edge + 1]; pin++) {
-            rows->codes[pin - edge - 1] = rows->codes[pin];
-        }
-        rows->offsets[edge] -= edge;
-    }
-    rows->code_count = rows->offsets[rows->count] -= rows->count;
-    return HSBM_OK;
-}
-
 static hsbm_status count_from_zero(const hsbmi_source *source, hsbmi_rows *rows,
                                    int64_t vertex_count)
 {
@@ -102,7 +85,8 @@ static hsbm_status make_graph(hsbmi_source *source, const header *claim, hsbmi_r
     hsbm_status status = HSBM_OK;
     if (claim->weighs_edges) {
         weights = hsbmi_alloc(source->context, rows->count, sizeof *weights);
-        status = weights ? take_weights(source, rows, weights) : hsbmi_fail_memory(source->context);
+        status = weights ? hsbmi_take_leads(source, rows, 0, weights)
+                         : hsbmi_fail_memory(source->context);
     }
     status = status == HSBM_OK ? count_from_zero(source, rows, claim->vertex_count) : status;
     if (status == HSBM_OK) {

@@ -1,8 +1,8 @@
 /* Incidence tables: a vertex and a hyperedge a row, and perhaps a weight. */
 #include <math.h>
-#include <stdio.h>
 
 #include "io/dataset.h"
+#include "io/doubts.h"
 #include "io/text/write_cells.h"
 
 enum {
@@ -19,83 +19,52 @@ static int32_t find_header(const hsbmi_source *source, const hsbmi_head *head, i
     return options->header == HSBM_HEADER_ABSENT ? -1 : hsbmi_find_header(head, wanted, columns);
 }
 
-static bool names_columns(const hsbm_io_options *options)
-{
-    return options->vertex_column[0] || options->edge_column[0];
-}
-
-bool hsbmi_is_incidence(const hsbmi_source *source, const hsbmi_head *head)
+bool hsbmi_has_incidence_header(const hsbmi_source *source, const hsbmi_head *head)
 {
     int64_t columns[2];
-    if (source->options->format != HSBM_FORMAT_AUTO) {
-        return source->options->format == HSBM_FORMAT_INCIDENCE;
-    }
-    return names_columns(source->options) || find_header(source, head, columns) >= 0;
+    return find_header(source, head, columns) >= 0;
 }
 
 static hsbm_status fail_columns(const hsbmi_source *source, const hsbmi_head *head)
 {
     const hsbm_io_options *options = source->options;
+    const char *vertex = *options->vertex_column ? options->vertex_column : "vertex";
+    const char *edge = *options->edge_column ? options->edge_column : "hyperedge";
     const char *at = source->begin;
     for (int32_t i = head->count - 1; i >= 0; i--) {
         at = head->rows[i].filled > 1 ? head->rows[i].inside.row : at;
     }
     return hsbmi_fail_at(source, at, "the header '%s' needs both the columns '%s' and '%s'",
                          hsbmi_show_line(source, at).text,
-                         options->vertex_column[0] ? options->vertex_column : "vertex",
-                         options->edge_column[0] ? options->edge_column : "hyperedge");
+                         hsbmi_show(vertex, (int64_t)strlen(vertex)).text,
+                         hsbmi_show(edge, (int64_t)strlen(edge)).text);
 }
 
-static bool holds_integer(const hsbmi_head_row *row, int64_t column)
+static hsbm_status plan_by_header(const hsbmi_source *source, const hsbmi_head *head,
+                                  int32_t header, const int64_t columns[2], hsbmi_rows *rows)
 {
-    hsbmi_field field = hsbmi_head_field(row, column);
-    int64_t value = 0;
-    return hsbmi_parse_whole(field.text, field.length, &value);
+    const char *given = source->options->weight_column;
+    int64_t weight = hsbmi_find_column(head, header, given, "weight");
+    bool weighted = weight >= 0 && weight != columns[VERTEX] && weight != columns[EDGE];
+    hsbmi_start_table(source, head, header, weighted ? 3 : 2, rows);
+    memcpy(rows->fields, columns, 2 * sizeof *columns);
+    rows->fields[WEIGHT] = weight;
+    hsbmi_notice_count(source->notices, head->rows[header].filled - rows->width, "other column was",
+                       "other columns were", " ignored");
+    return *given && !weighted ? hsbmi_fail_column(source, head, given) : HSBM_OK;
 }
 
-/* How many rows of words stand above a column of integers. */
-static int32_t count_words_above_numbers(const hsbmi_head *head)
-{
-    int32_t titles = 0;
-    while (titles < head->count && head->rows[titles].integers == 0) {
-        titles++;
-    }
-    for (int64_t column = 0; titles <= head->count - titles && column <= WEIGHT; column++) {
-        int32_t row = titles;
-        while (row < head->count && holds_integer(&head->rows[row], column)) {
-            row++;
-        }
-        if (row == head->count && (column < WEIGHT || titles == 1)) {
-            return titles;
-        }
-    }
-    return hsbmi_count_titles(head);
-}
-
-static hsbm_status plan_columns(const hsbmi_source *source, const hsbmi_head *head,
-                                hsbmi_rows *rows)
+/* The columns are given by number, or else are the first three. */
+static hsbm_status plan_by_place(const hsbmi_source *source, const hsbmi_head *head,
+                                 hsbmi_rows *rows)
 {
     const hsbm_io_options *options = source->options;
-    int64_t columns[2] = {0, 0};
-    int32_t header = find_header(source, head, columns);
-    if (header >= 0) {
-        int64_t weight = hsbmi_find_column(&head->rows[header], "", "weight");
-        bool weighted = weight >= 0 && weight != columns[0] && weight != columns[1];
-        hsbmi_rows_start(source, hsbmi_head_skip(head, header + 1), weighted ? 3 : 2, rows);
-        memcpy(rows->fields, columns, sizeof columns);
-        rows->fields[WEIGHT] = weight;
-        rows->field_limit = head->rows[header].width;
-        hsbmi_notice_titles(source, head, header);
-        hsbmi_notice_count(source->notices, head->rows[header].filled - rows->width,
-                           "other column was", "other columns were", " ignored");
-        return HSBM_OK;
-    }
-    if (names_columns(options)) {
-        return fail_columns(source, head);
-    }
-    int32_t titles = options->header == HSBM_HEADER_ABSENT ? 0 : count_words_above_numbers(head);
+    int32_t titles =
+        options->header == HSBM_HEADER_ABSENT ? 0 : hsbmi_count_words_above_numbers(head);
     titles = titles == 0 && options->header == HSBM_HEADER_PRESENT ? 1 : titles;
-    hsbmi_rows_start(source, hsbmi_head_skip(head, titles), 3, rows);
+    hsbmi_cursor start =
+        titles > 0 && titles <= head->count ? hsbmi_below_header(head, titles - 1) : head->start;
+    hsbmi_rows_start(source, start, 3, rows);
     rows->fields[VERTEX] = options->transposed;
     rows->fields[EDGE] = !options->transposed;
     hsbmi_notice_titles(source, head, titles);
@@ -103,7 +72,49 @@ static hsbm_status plan_columns(const hsbmi_source *source, const hsbmi_head *he
         head->rows[0].integers == 0) {
         hsbmi_notice_kept_row(source, head->rows[0].inside.row);
     }
-    return HSBM_OK;
+    const char *const given[] = {options->vertex_column, options->edge_column,
+                                 options->weight_column};
+    if (*given[VERTEX] || *given[WEIGHT]) {
+        rows->fields[WEIGHT] = HSBMI_NO_FIELD;
+        rows->field_limit = INT64_MAX;
+    }
+    int64_t widest = 0;
+    for (int32_t i = 0; i < head->count; i++) {
+        widest = head->rows[i].width > widest ? head->rows[i].width : widest;
+    }
+    for (int column = VERTEX; column <= WEIGHT; column++) {
+        if (*given[column]) {
+            rows->fields[column] =
+                hsbmi_find_column(head, titles <= head->count ? titles - 1 : -1, given[column], "");
+            if (rows->fields[column] < 0 || rows->fields[column] >= widest) {
+                return hsbmi_fail_column(source, head, given[column]);
+            }
+        }
+    }
+    /* A field is scanned once. */
+    bool distinct = rows->fields[VERTEX] != rows->fields[EDGE] &&
+                    rows->fields[WEIGHT] != rows->fields[VERTEX] &&
+                    rows->fields[WEIGHT] != rows->fields[EDGE];
+    return distinct ? HSBM_OK
+                    : hsbmi_fail(source->context, HSBM_ERROR_ARGUMENT,
+                                 "the vertices, hyperedges and weights need different columns");
+}
+
+static hsbm_status plan_columns(const hsbmi_source *source, const hsbmi_head *head,
+                                hsbmi_rows *rows)
+{
+    const hsbm_io_options *options = source->options;
+    if (hsbmi_column_number(options->vertex_column) >= 0 &&
+        hsbmi_column_number(options->edge_column) >= 0) {
+        return plan_by_place(source, head, rows);
+    }
+    int64_t columns[2] = {0, 0};
+    int32_t header = find_header(source, head, columns);
+    if (header >= 0) {
+        return plan_by_header(source, head, header, columns, rows);
+    }
+    return *options->vertex_column || *options->edge_column ? fail_columns(source, head)
+                                                            : plan_by_place(source, head, rows);
 }
 
 /* A weight is the hyperedge's if all its rows that give one agree. `weights` starts as NaN. */
@@ -137,7 +148,11 @@ static hsbm_status find_weights(const hsbmi_source *source, const hsbmi_rows *ro
     }
     bool agree = true;
     hsbm_status status = collect_weights(source, rows, weights, &agree);
-    if (!agree) {
+    if (status == HSBM_OK && !agree && *source->options->weight_column) {
+        status = hsbmi_fail_at(source, NULL,
+                               "the weights differ inside a hyperedge, and only a whole "
+                               "hyperedge can have one; leave out --weight-column");
+    } else if (!agree) {
         hsbmi_notice(source->notices, "the weights differ inside a hyperedge, and were ignored");
     }
     if (status == HSBM_OK && agree && hsbmi_fill_weights(weights, edge_count)) {
@@ -163,12 +178,11 @@ hsbm_status hsbmi_read_incidence(hsbmi_source *source, const hsbmi_head *head,
                                  hsbm_dataset *dataset)
 {
     hsbm_context *context = source->context;
-    (void)snprintf(dataset->description, sizeof dataset->description,
-                   "incidence table, separated by %s",
-                   hsbmi_separator_name(head->start.dialect.separator));
+    hsbmi_describe(dataset, "incidence table", head);
     hsbmi_rows rows = {0};
     hsbm_status status = plan_columns(source, head, &rows);
     status = status == HSBM_OK ? hsbmi_rows_read(source, &rows) : status;
+    status = status == HSBM_OK ? hsbmi_doubt_total(source, &rows) : status;
     for (int32_t column = VERTEX; status == HSBM_OK && column <= EDGE; column++) {
         rows.ids[column].whole = true;
         status = hsbmi_ids_finish(context, &rows.ids[column], hsbmi_rows_column(&rows, column),

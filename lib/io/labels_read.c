@@ -47,10 +47,8 @@ static hsbm_status plan_columns(const hsbmi_source *source, hsbmi_rows *rows)
     int64_t columns[2] = {1, 0};
     int32_t found = header == HSBM_HEADER_ABSENT ? -1 : hsbmi_find_header(&head, wanted, columns);
     if (found >= 0) {
-        hsbmi_rows_start(source, hsbmi_head_skip(&head, found + 1), 2, rows);
+        hsbmi_start_table(source, &head, found, 2, rows);
         memcpy(rows->fields, columns, sizeof columns);
-        rows->field_limit = head.rows[found].width;
-        hsbmi_notice_titles(source, &head, found);
         return HSBM_OK;
     }
     int32_t titles = header == HSBM_HEADER_ABSENT ? 0 : hsbmi_count_titles(&head);
@@ -58,7 +56,7 @@ static hsbm_status plan_columns(const hsbmi_source *source, hsbmi_rows *rows)
         titles = header == HSBM_HEADER_PRESENT ||
                  (head.rows[0].filled <= 2 &&
                   (head.start.dialect.separator != ' ' || head.rows[0].filled == 1) &&
-                  hsbmi_find_column(&head.rows[0], "", BLOCK_HEADINGS) == head.rows[0].width - 1);
+                  hsbmi_find_heading(&head.rows[0], "", BLOCK_HEADINGS) == head.rows[0].width - 1);
     }
     hsbmi_notice_titles(source, &head, titles);
     hsbmi_cursor start = hsbmi_head_skip(&head, titles);
@@ -131,7 +129,7 @@ static hsbm_status name_blocks(const hsbmi_source *source, hsbmi_ids *ids, hsbmi
     clear_minus_one(ids, column, source->notices);
     hsbmi_ids used = hsbmi_ids_start(source);
     used.largest = ids->largest;
-    used.whole = true;
+    used.whole = !ids->verbatim;
     int64_t gaps = 0;
     hsbm_status status = HSBM_OK;
     for (int64_t i = 0; status == HSBM_OK && i < column.count; i++) {

@@ -1,22 +1,15 @@
 /* Hyperedge lists: one hyperedge a line. */
-#include <stdio.h>
-
 #include "io/dataset.h"
-#include "io/list_doubts.h"
+#include "io/doubts.h"
 #include "io/text/write_cells.h"
 
-/* Heads a list of names, whose first row could otherwise be taken for a header. */
-static const char DECLARATION[] = "# hyperedge list\n";
-
-static bool is_declared_list(const hsbmi_source *source)
+static hsbm_status read_below(const hsbmi_source *source, const hsbmi_head *head, int32_t titles,
+                              hsbmi_rows *rows, hsbm_names **vertices)
 {
-    return strncmp(source->begin, DECLARATION, strlen(DECLARATION) - 1) == 0;
-}
-
-static hsbm_status read_members(const hsbmi_source *source, hsbmi_cursor start, hsbmi_rows *rows,
-                                hsbm_names **vertices)
-{
-    hsbmi_rows_start(source, start, 0, rows);
+    hsbmi_rows_free(rows);
+    hsbm_names_free(*vertices);
+    *vertices = NULL;
+    hsbmi_rows_start(source, hsbmi_head_skip(head, titles), 0, rows);
     rows->ids[0].whole = true;
     hsbm_status status = hsbmi_rows_read(source, rows);
     if (status != HSBM_OK) {
@@ -26,44 +19,32 @@ static hsbm_status read_members(const hsbmi_source *source, hsbmi_cursor start, 
 }
 
 static hsbm_status read_below_titles(const hsbmi_source *source, const hsbmi_head *head,
-                                     hsbm_header header, hsbmi_rows *rows, hsbm_names **vertices)
+                                     hsbmi_rows *rows, hsbm_names **vertices)
 {
+    hsbm_header header = source->options->header;
     int32_t least = header == HSBM_HEADER_PRESENT;
     int32_t titles = header == HSBM_HEADER_ABSENT ? 0 : hsbmi_count_titles(head);
     titles = titles > least ? titles : least;
-    hsbm_status status = read_members(source, hsbmi_head_skip(head, titles), rows, vertices);
+    hsbm_status status = read_below(source, head, titles, rows, vertices);
     if (status == HSBM_OK && titles > least && !hsbmi_names_are_integers(*vertices)) {
         /* More names came later, so the first rows were no title. */
-        hsbmi_rows_free(rows);
-        hsbm_names_free(*vertices);
-        *vertices = NULL;
         titles = least;
-        status = read_members(source, hsbmi_head_skip(head, titles), rows, vertices);
+        status = read_below(source, head, titles, rows, vertices);
     }
     hsbmi_notice_titles(source, head, titles);
-    if (status == HSBM_OK && !is_declared_list(source)) {
-        status = hsbmi_doubt_names(source, rows, *vertices);
-        hsbmi_doubt_shape(source, rows);
-    }
-    if (status == HSBM_OK && header == HSBM_HEADER_AUTO) {
-        status = hsbmi_doubt_header(source, head, titles, rows, *vertices);
-    }
-    return status;
+    return status == HSBM_OK ? hsbmi_doubt_list(source, head, titles, rows, *vertices) : status;
 }
 
-static hsbm_status read_list(hsbmi_source *source, const hsbmi_head *head, hsbm_dataset *dataset)
+hsbm_status hsbmi_read_list(hsbmi_source *source, const hsbmi_head *head, hsbm_dataset *dataset)
 {
-    (void)snprintf(dataset->description, sizeof dataset->description,
-                   "hyperedge list, separated by %s",
-                   hsbmi_separator_name(head->start.dialect.separator));
-    bool declared = is_declared_list(source);
-    hsbm_header header = declared ? HSBM_HEADER_ABSENT : source->options->header;
+    hsbmi_describe(dataset, "hyperedge list", head);
+    bool declared = hsbmi_is_declared_list(source);
     hsbmi_rows rows = {0};
-    hsbm_status status = hsbmi_doubt_format(source);
+    hsbm_status status = declared ? HSBM_OK : hsbmi_doubt_opening(source, head);
     if (status == HSBM_OK) {
-        status = read_below_titles(source, head, header, &rows, &dataset->vertices);
+        status = declared ? read_below(source, head, 0, &rows, &dataset->vertices)
+                          : read_below_titles(source, head, &rows, &dataset->vertices);
     }
-
     if (status == HSBM_OK) {
         rows.comments -= declared;
         hsbmi_notice_comments(source, &rows);
@@ -73,13 +54,38 @@ static hsbm_status read_list(hsbmi_source *source, const hsbmi_head *head, hsbm_
     return status;
 }
 
-hsbm_status hsbmi_read_separated(hsbmi_source *source, hsbm_dataset *dataset)
+/* Whether a reader would doubt the rows of numbers that are about to be written. */
+static hsbm_status would_be_doubted(hsbm_context *context, const hsbm_dataset *dataset,
+                                    const bool *members, bool *doubted)
 {
-    hsbmi_head head;
-    hsbmi_read_head(source, hsbmi_detect_dialect(source), &head);
-    return !is_declared_list(source) && hsbmi_is_incidence(source, &head)
-               ? hsbmi_read_incidence(source, &head, dataset)
-               : read_list(source, &head, dataset);
+    const hsbm_hypergraph *graph = dataset->graph;
+    int64_t pin_count = hsbm_hypergraph_pin_count(graph);
+    hsbmi_arena arena = {.context = context};
+    hsbmi_rows rows = {
+        .offsets = hsbmi_take(&arena, graph->edge_count + graph->vertex_count + 1, sizeof(int64_t)),
+        .codes = hsbmi_take(&arena, pin_count + graph->vertex_count, sizeof(int32_t)),
+        .code_count = pin_count};
+    hsbm_status status = arena.failed ? hsbmi_fail_memory(context) : HSBM_OK;
+    if (status == HSBM_OK) {
+        memcpy(rows.codes, graph->pins, (size_t)pin_count * sizeof *rows.codes);
+        rows.offsets[0] = 0;
+        for (int64_t edge = 0; edge < graph->edge_count; edge++) {
+            if (hsbmi_edge_size(graph, edge) > 0) {
+                rows.offsets[++rows.count] = graph->offsets[edge + 1];
+            }
+        }
+        for (int32_t vertex = 0; vertex < graph->vertex_count; vertex++) {
+            if (!members[vertex]) {
+                rows.codes[rows.code_count++] = vertex;
+                rows.offsets[++rows.count] = rows.code_count;
+            }
+        }
+        hsbmi_survey survey;
+        status = hsbmi_survey_columns(context, &rows, 0, dataset->vertices, false, &survey);
+        *doubted = survey.odd_count > 0 || hsbmi_first_row_counts(&rows, dataset->vertices, true);
+    }
+    hsbmi_arena_free(&arena);
+    return status;
 }
 
 static void put_edges(const hsbm_dataset *dataset, const hsbmi_cell_style *style,
@@ -109,7 +115,12 @@ hsbm_status hsbmi_write_list(const hsbm_dataset *dataset, const hsbm_io_options 
     }
     bool numbers = hsbmi_names_are_integers(dataset->vertices);
     hsbmi_cell_style style = hsbmi_choose_cell_style(options, output, numbers ? ',' : '\t', false);
-    hsbmi_put_text(output, numbers ? "" : DECLARATION);
+    bool declares = !numbers || dataset->vertices->count == 0;
+    /* Rising numbers with commas between them are always taken for a list. */
+    if (!declares && style.separator != ',') {
+        hsbmi_output_end(output, would_be_doubted(output->context, dataset, members, &declares));
+    }
+    hsbmi_put_text(output, declares ? HSBMI_LIST_DECLARATION "\n" : "");
     put_edges(dataset, &style, output);
     int64_t alone = 0;
     for (int32_t vertex = 0; vertex < dataset->vertices->count; vertex++) {

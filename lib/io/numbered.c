@@ -75,8 +75,10 @@ static hsbm_status read_names(const hsbmi_source *source, int64_t vertex_count, 
                               hsbm_names **names)
 {
     hsbmi_head head;
-    hsbmi_read_head(source, (hsbmi_dialect){.separator = '\t'}, &head);
-    bool has_header = head.count > 0 && hsbmi_find_column(&head.rows[0], "vertex", "") == 0;
+    hsbmi_read_head(source,
+                    (hsbmi_dialect){.separator = '\t', .verbatim = true, .has_empty_name = true},
+                    &head);
+    bool has_header = head.count > 0 && hsbmi_find_heading(&head.rows[0], "vertex", "") == 0;
     hsbmi_rows_start(source, hsbmi_head_skip(&head, has_header), 1, rows);
     hsbm_status status = hsbmi_rows_read(source, rows);
     if (status == HSBM_OK) {

@@ -50,13 +50,20 @@ static const char *skip_quoted(const char *at, const char *end, line_facts *fact
 }
 
 /* Gives the start of the next line. */
-static const char *examine_line(const char *at, const char *end, line_facts *facts)
+static const char *examine_line(const char *at, const char *end, const char *split,
+                                line_facts *facts)
 {
+    const char *begin = at;
     *facts = (line_facts){.numeric = true};
     unsigned run = 0;
     bool started = false;
     for (; *at != '\n'; at++) {
         const char *separator = *at ? strchr(SEPARATORS, *at) : NULL;
+        /* What splits a cell also separates cells only if it stands beside a quoted one. */
+        if (separator && *split && (*at == ' ' || strchr(split, *at)) && at[1] != '"' &&
+            (at == begin || at[-1] != '"')) {
+            continue;
+        }
         if (separator || *at == '\r') {
             run |= separator ? 1U << (separator - SEPARATORS) : 0;
             facts->holding |= run;
@@ -103,17 +110,32 @@ static char elect(const tally *votes, bool numeric)
     return SEPARATORS[wins ? best : SPACE];
 }
 
+/* The separator in the header of a table that we wrote, or 0. */
+static char own_separator(const char *begin)
+{
+    size_t length = strlen("vertex");
+    if (strncmp(begin, "vertex", length) != 0 || !begin[length] ||
+        !strchr("\t;, |:", begin[length])) {
+        return 0;
+    }
+    const char *next = begin + length + 1;
+    bool own = strncmp(next, "hyperedge", strlen("hyperedge")) == 0 ||
+               strncmp(next, "block", strlen("block")) == 0;
+    return (char)(own ? begin[length] : 0);
+}
+
 hsbmi_dialect hsbmi_detect_dialect(const hsbmi_source *source)
 {
     tally all = {0};
     tally numeric = {0};
     int leading_hashes = 0;
     bool inner_hashes = false;
-    hsbmi_cursor cursor = hsbmi_cursor_over(source, (hsbmi_dialect){'\n', true});
+    hsbmi_cursor cursor =
+        hsbmi_cursor_over(source, (hsbmi_dialect){.separator = '\n', .hash_names = true});
     while (all.lines < SAMPLE_LINES && cursor.at - source->begin < SAMPLE_BYTES &&
            hsbmi_next_row(&cursor)) {
         line_facts facts;
-        cursor.at = examine_line(cursor.row, cursor.end, &facts);
+        cursor.at = examine_line(cursor.row, cursor.end, source->options->split, &facts);
         cursor.in_row = false;
         leading_hashes += is_hash_word(cursor.row);
         inner_hashes |= facts.has_hash_word;
@@ -132,8 +154,14 @@ hsbmi_dialect hsbmi_detect_dialect(const hsbmi_source *source)
         .separator = elect(mostly_numeric ? &numeric : &all, mostly_numeric),
         .hash_names = !mostly_numeric &&
                       (inner_hashes || (leading_hashes > 2 && 4 * leading_hashes > all.lines))};
-    if (source->options->separator) {
-        dialect.separator = source->options->separator;
+    char own = own_separator(source->begin);
+    if (source->options->separator || own) {
+        dialect.separator = (char)(source->options->separator ? source->options->separator : own);
+    } else if (*source->options->split && dialect.separator == ' ' && all.dividing[SPACE] == 0) {
+        dialect.separator = '\t';
     }
+    /* Between spaces, "" is the only way to leave a table's cell empty. */
+    dialect.verbatim = own || hsbmi_is_declared_list(source);
+    dialect.has_empty_name = dialect.verbatim && own != ' ';
     return dialect;
 }

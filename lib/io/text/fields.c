@@ -8,36 +8,81 @@ static bool is_plain_blank(char byte, char separator)
     return byte == ' ' || byte == '\r' || (byte == '\t' && separator != '\t');
 }
 
-/* No-break spaces come with pasted text, and byte-order marks with files joined end to end. */
-static inline const char *skip_blanks(const char *at, char separator)
+/* The length of the blank outside ASCII at `at`, or 0. No-break and other spaces come with pasted
+ * text, and byte-order marks with files joined end to end. Writers quote only for the first two. */
+static int wide_blank_length(const char *at, bool verbatim)
 {
-    for (;;) {
-        if (*at > ' ' && (uint8_t)*at < 0x80) {
-            return at;
-        }
-        if (is_plain_blank(*at, separator)) {
-            at++;
-        } else if (memcmp(at, "\xC2\xA0", 2) == 0) {
-            at += 2;
-        } else if (memcmp(at, "\xEF\xBB\xBF", 3) == 0) {
-            at += 3;
-        } else {
-            return at;
+    static const char blanks[][4] = {"\u00A0", "\uFEFF", "\u2002", "\u2003", "\u2007",
+                                     "\u2009", "\u200B", "\u202F", "\u3000"};
+    for (size_t i = 0; i < (verbatim ? 2 : sizeof blanks / sizeof *blanks); i++) {
+        if (at[0] == blanks[i][0] && at[1] == blanks[i][1] && (i == 0 || at[2] == blanks[i][2])) {
+            return i == 0 ? 2 : 3;
         }
     }
+    return 0;
 }
 
-static const char *trim_blanks(const char *begin, const char *end, char separator)
+static inline const char *skip_blanks(const char *at, const hsbmi_dialect *dialect)
 {
-    for (;;) {
-        if (end > begin && is_plain_blank(end[-1], separator)) {
+    while ((int8_t)*at <= ' ') {
+        int length = (int8_t)*at < 0 ? wide_blank_length(at, dialect->verbatim)
+                                     : is_plain_blank(*at, dialect->separator);
+        if (length == 0) {
+            break;
+        }
+        at += length;
+    }
+    return at;
+}
+
+static const char *trim_blanks(const char *begin, const char *end, const hsbmi_dialect *dialect)
+{
+    while (end > begin && (int8_t)end[-1] <= ' ') {
+        if (is_plain_blank(end[-1], dialect->separator)) {
             end--;
-        } else if (end - begin >= 2 && memcmp(end - 2, "\xC2\xA0", 2) == 0) {
+        } else if (end - begin >= 2 && wide_blank_length(end - 2, true) == 2) {
             end -= 2;
+        } else if (end - begin >= 3 && !dialect->verbatim &&
+                   wide_blank_length(end - 3, false) == 3) {
+            end -= 3;
         } else {
-            return end;
+            break;
         }
     }
+    return end;
+}
+
+/* A part of a cell may be followed by more blanks. */
+static hsbmi_field trimmed(hsbmi_field field)
+{
+    const hsbmi_dialect plain = {0};
+    const char *end = trim_blanks(field.text, field.text + field.length, &plain);
+    const char *begin = end > field.text ? skip_blanks(field.text, &plain) : end;
+    return (hsbmi_field){begin, end - begin, field.escaped && end > begin};
+}
+
+bool hsbmi_next_part(hsbmi_field *cell, const char *between, hsbmi_field *part)
+{
+    if (cell->length <= 0) {
+        return false;
+    }
+    int64_t gap = (int64_t)strlen(between);
+    int64_t length = 0;
+    while (length + gap <= cell->length &&
+           (cell->text[length] != *between ||
+            memcmp(cell->text + length, between, (size_t)gap) != 0)) {
+        length++;
+    }
+    length = length + gap <= cell->length ? length : cell->length;
+    *part = trimmed((hsbmi_field){cell->text, length, cell->escaped});
+    cell->length -= length + gap;
+    cell->text += cell->length > 0 ? length + gap : 0;
+    return true;
+}
+
+bool hsbmi_is_declared_list(const hsbmi_source *source)
+{
+    return strncmp(source->begin, HSBMI_LIST_DECLARATION, strlen(HSBMI_LIST_DECLARATION)) == 0;
 }
 
 static const char *line_end(const hsbmi_cursor *cursor, const char *at)
@@ -54,20 +99,49 @@ hsbmi_cursor hsbmi_cursor_over(const hsbmi_source *source, hsbmi_dialect dialect
     return cursor;
 }
 
-static bool holds_nothing(const char *at, char separator)
+static bool holds_nothing(const char *at, const hsbmi_dialect *dialect)
 {
-    while (*at != '\n' && (*at == separator || (at[0] == '"' && at[1] == '"'))) {
-        at = skip_blanks(at + (*at == '"' ? 2 : 1), separator);
+    while (*at != '\n' &&
+           (*at == dialect->separator ||
+            (at[0] == '"' && at[1] == '"' && at[2] != '"' && !dialect->has_empty_name))) {
+        at = skip_blanks(at + (*at == '"' ? 2 : 1), dialect);
     }
     return *at == '\n';
 }
 
+static bool fills_columns(hsbmi_cursor cursor)
+{
+    cursor.row = cursor.at;
+    cursor.in_row = true;
+    int64_t count = 0;
+    int64_t width = 0;
+    for (hsbmi_field field; hsbmi_next_field(&cursor, &field);) {
+        count++;
+        width = hsbmi_is_filled(field) ? count : width;
+    }
+    return !cursor.fault && count >= cursor.dialect.columns && width <= cursor.dialect.columns;
+}
+
+static bool is_comment(const hsbmi_cursor *cursor, const char *at)
+{
+    const hsbmi_dialect *dialect = &cursor->dialect;
+    if (*at != '#' && *at != '%') {
+        return memcmp(at, "// ", 3) == 0 || memcmp(at, "```", 3) == 0;
+    }
+    bool alone = (uint8_t)at[1] <= ' ';
+    /* Any two words would fill two columns that spaces separate. */
+    bool is_prose = alone && (dialect->separator == ' ' || dialect->columns == 1);
+    if (dialect->columns > 0 && !is_prose && fills_columns(*cursor)) {
+        return false;
+    }
+    return *at == '%' || !dialect->hash_names || alone;
+}
+
 bool hsbmi_start_row(hsbmi_cursor *cursor)
 {
-    const char *at = skip_blanks(cursor->at, cursor->dialect.separator);
-    bool comment = *at == '%' || memcmp(at, "// ", 3) == 0 || memcmp(at, "```", 3) == 0 ||
-                   (*at == '#' && (!cursor->dialect.hash_names || (uint8_t)at[1] <= ' '));
-    if (comment || holds_nothing(at, cursor->dialect.separator)) {
+    const char *at = skip_blanks(cursor->at, &cursor->dialect);
+    bool comment = is_comment(cursor, at);
+    if (comment || holds_nothing(at, &cursor->dialect)) {
         cursor->comments += comment;
         cursor->at = line_end(cursor, at) + 1;
         return false;
@@ -165,7 +239,12 @@ static const char *take_quoted(hsbmi_cursor *cursor, const char *open, hsbmi_fie
     }
     field->text += open[1] == '\'' && hsbmi_looks_like_formula(open + 1, close - open - 1);
     field->length = close - field->text;
-    const char *after = skip_blanks(close + 1, separator);
+    if (cursor->dialect.verbatim) {
+        field->escaped |= field->length == 0 && cursor->dialect.has_empty_name;
+    } else {
+        *field = trimmed(*field);
+    }
+    const char *after = skip_blanks(close + 1, &cursor->dialect);
     if (*after == separator || *after == '\n') {
         return after;
     }
@@ -181,14 +260,13 @@ bool hsbmi_next_field(hsbmi_cursor *cursor, hsbmi_field *field)
     if (!cursor->in_row) {
         return false;
     }
-    char separator = cursor->dialect.separator;
-    const char *begin = skip_blanks(cursor->at, separator);
+    const char *begin = skip_blanks(cursor->at, &cursor->dialect);
     const char *stop = NULL;
     if (*begin == '"') {
         stop = take_quoted(cursor, begin, field);
     } else {
         stop = find_field_end(cursor, begin);
-        *field = (hsbmi_field){begin, trim_blanks(begin, stop, separator) - begin, false};
+        *field = (hsbmi_field){begin, trim_blanks(begin, stop, &cursor->dialect) - begin, false};
         stop = *stop == '#' ? line_end(cursor, stop) : stop;
     }
     cursor->in_row = stop && *stop != '\n';

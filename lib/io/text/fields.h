@@ -7,14 +7,38 @@
 typedef struct {
     char separator;  /* a space stands for any run of blanks, and '\n' for none */
     bool hash_names; /* #word is a name, and only "# " starts a comment */
+    bool verbatim;   /* as in what we write, quotes keep all they hold: blanks, or the .0 of 7.0 */
+    bool has_empty_name; /* "" is a name, and not an empty cell */
+    int64_t columns;     /* below a header, its width: a row that fills it is no comment */
 } hsbmi_dialect;
 
-/* Without its quotes, or the blanks around it. If `escaped`, its own quotes are still doubled. */
+/* Heads a list that is to be read as it stands. */
+#define HSBMI_LIST_DECLARATION "# hyperedge list"
+
+bool hsbmi_is_declared_list(const hsbmi_source *source);
+
+/* Without its quotes, or the blanks around it. If `escaped`, its own quotes are still doubled, or
+ * it is the empty name. */
 typedef struct {
     const char *text;
     int64_t length;
     bool escaped;
 } hsbmi_field;
+
+static inline bool hsbmi_is_filled(hsbmi_field field)
+{
+    return field.length > 0 || field.escaped;
+}
+
+/* For a whole field. */
+static inline bool hsbmi_is_quoted(hsbmi_field field)
+{
+    return field.text[field.length] == '"';
+}
+
+/* Takes the text before the first `between`, without its blanks, off `cell`. False if none is left.
+ */
+bool hsbmi_next_part(hsbmi_field *cell, const char *between, hsbmi_field *part);
 
 typedef enum {
     HSBMI_FAULT_NONE,

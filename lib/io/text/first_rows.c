@@ -1,11 +1,8 @@
 #include "io/text/first_rows.h"
 
-#include <stdio.h>
-
 #include "io/text/number.h"
 
 enum {
-    MOST_TITLES = 12,
     LONG_HEAD = 1 << 20
 };
 
@@ -16,14 +13,21 @@ bool hsbmi_marks_a_gap(const char *text, int64_t length)
            hsbmi_is_word(text, length, "NULL");
 }
 
+bool hsbmi_marks_a_total(const char *text, int64_t length)
+{
+    length -= length > 0 && text[length - 1] == ':';
+    return hsbmi_is_word(text, length, "Total") || hsbmi_is_word(text, length, "Totals") ||
+           hsbmi_is_word(text, length, "Grand Total") || hsbmi_is_word(text, length, "Sum");
+}
+
 static void measure_row(hsbmi_cursor *cursor, hsbmi_head_row *row)
 {
     *row = (hsbmi_head_row){.inside = *cursor};
     hsbmi_field field;
     for (int64_t number = 0; hsbmi_next_field(cursor, &field); number++) {
         int64_t value = 0;
-        row->width = field.length > 0 ? number + 1 : row->width;
-        row->filled += field.length > 0;
+        row->width = hsbmi_is_filled(field) ? number + 1 : row->width;
+        row->filled += hsbmi_is_filled(field);
         bool integer = hsbmi_parse_whole(field.text, field.length, &value) ||
                        hsbmi_marks_a_gap(field.text, field.length);
         row->integers += integer;
@@ -80,7 +84,36 @@ int32_t hsbmi_count_titles(const hsbmi_head *head)
         }
     }
     int32_t numeric = head->count - titles;
-    return numeric > 0 && titles <= MOST_TITLES && titles <= numeric + 2 ? titles : 0;
+    return numeric > 0 && titles <= HSBMI_MOST_TITLES && titles <= numeric + 2 ? titles : 0;
+}
+
+static bool holds_number(const hsbmi_head_row *row, int64_t column)
+{
+    hsbmi_field field = hsbmi_head_field(row, column);
+    double value = 0;
+    return hsbmi_parse_real(field.text, field.length, &value);
+}
+
+int32_t hsbmi_count_words_above_numbers(const hsbmi_head *head)
+{
+    int32_t titles = 0;
+    while (titles < head->count && head->rows[titles].integers == 0 &&
+           !holds_number(&head->rows[titles], head->rows[titles].width - 1)) {
+        titles++;
+    }
+    for (int64_t column = 0; titles <= head->count - titles && column < HSBMI_MOST_TITLES;
+         column++) {
+        int32_t row = titles;
+        while (row < head->count && holds_number(&head->rows[row], column)) {
+            row++;
+        }
+        /* Above a column of weights, rows may just lack theirs. */
+        if (row == head->count && titles > 0 &&
+            (column < 2 || head->rows[titles - 1].width > column)) {
+            return titles;
+        }
+    }
+    return hsbmi_count_titles(head);
 }
 
 void hsbmi_notice_titles(const hsbmi_source *source, const hsbmi_head *head, int32_t count)
@@ -101,57 +134,4 @@ void hsbmi_notice_kept_row(const hsbmi_source *source, const char *at)
 {
     hsbmi_notice(source->notices, "'%s' was read as data; --header yes skips a header",
                  hsbmi_show_line(source, at).text);
-}
-
-static bool is_usual_heading(hsbmi_field field, const char *usual)
-{
-    static const char endings[][4] = {"", "s", "id", "_id", " id", "-id"};
-    while (*usual) {
-        int length = (int)strcspn(usual, " ");
-        for (size_t i = 0; i < sizeof endings / sizeof *endings; i++) {
-            char heading[32];
-            if (field.length == length + (int64_t)strlen(endings[i]) &&
-                snprintf(heading, sizeof heading, "%.*s%s", length, usual, endings[i]) > 0 &&
-                hsbmi_is_word(field.text, field.length, heading)) {
-                return true;
-            }
-        }
-        usual += length + (usual[length] == ' ');
-    }
-    return false;
-}
-
-int64_t hsbmi_find_column(const hsbmi_head_row *row, const char *given, const char *usual)
-{
-    hsbmi_cursor cursor = row->inside;
-    hsbmi_field field;
-    for (int64_t number = 0; hsbmi_next_field(&cursor, &field); number++) {
-        if (*given ? hsbmi_is_word(field.text, field.length, given)
-                   : is_usual_heading(field, usual)) {
-            return number;
-        }
-    }
-    return -1;
-}
-
-int32_t hsbmi_find_header(const hsbmi_head *head, const hsbmi_heading wanted[2], int64_t columns[2])
-{
-    int64_t widest_above = 0;
-    bool spaced = head->start.dialect.separator == ' ';
-    for (int32_t i = 0; i < head->count && i <= MOST_TITLES; i++) {
-        const hsbmi_head_row *row = &head->rows[i];
-        if (row->integers == row->filled) {
-            break;
-        }
-        columns[0] = hsbmi_find_column(row, wanted[0].given, wanted[0].usual);
-        columns[1] = hsbmi_find_column(row, wanted[1].given, wanted[1].usual);
-        /* In a list of words, a later row may hold both by chance. */
-        bool stands_out = widest_above < row->filled || row->filled <= 3 || *wanted[0].given ||
-                          (spaced && i == 1);
-        if (columns[0] >= 0 && columns[1] >= 0 && columns[0] != columns[1] && stands_out) {
-            return i;
-        }
-        widest_above = row->filled > widest_above ? row->filled : widest_above;
-    }
-    return -1;
 }

@@ -217,9 +217,9 @@ static hsbm_status name_all_ids(hsbm_context *context, hsbmi_ids *ids, numbering
     hsbmi_free(dictionary->slots);
     dictionary->slots = NULL;
     job->places = hsbmi_alloc(context, dictionary->strings.count, sizeof *job->places);
-    return job->places
-               ? hsbmi_order_names(context, &dictionary->strings, ids->whole, job->places, names)
-               : hsbmi_fail_memory(context);
+    return job->places ? hsbmi_order_names(context, &dictionary->strings,
+                                           ids->whole && !ids->verbatim, job->places, names)
+                       : hsbmi_fail_memory(context);
 }
 
 hsbm_status hsbmi_ids_finish(hsbm_context *context, hsbmi_ids *ids, hsbmi_column column,

@@ -15,6 +15,7 @@ typedef struct {
     int32_t small_limit; /* integers below it are small */
     int32_t largest;     /* no small id is larger */
     bool whole;          /* if all ids are integers, 7.0 may stand for 7 */
+    bool verbatim;       /* but not once a name was quoted to keep its spelling */
     hsbmi_dictionary dictionary;
 } hsbmi_ids;
 

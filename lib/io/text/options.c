@@ -25,6 +25,9 @@ hsbm_status hsbm_io_options_new(hsbm_context *context, hsbm_io_options **options
 
 void hsbm_io_options_free(hsbm_io_options *options)
 {
+    if (options) {
+        hsbmi_free(options->member_columns);
+    }
     hsbmi_free(options);
 }
 
@@ -44,8 +47,7 @@ static hsbm_status check_choice(hsbm_context *context, const hsbm_io_options *op
 hsbm_status hsbm_io_options_set_format(hsbm_context *context, hsbm_io_options *options,
                                        hsbm_format format)
 {
-    hsbm_status status =
-        check_choice(context, options, "format", format, HSBM_FORMAT_MATRIX_MARKET);
+    hsbm_status status = check_choice(context, options, "format", format, HSBM_FORMAT_CATEGORIES);
     if (status == HSBM_OK) {
         options->format = format;
     }
@@ -95,6 +97,57 @@ hsbm_status hsbm_io_options_set_columns(hsbm_context *context, hsbm_io_options *
     memcpy(options->vertex_column, vertex, strlen(vertex) + 1);
     memcpy(options->edge_column, edge, strlen(edge) + 1);
     return HSBM_OK;
+}
+
+static hsbm_status set_text(hsbm_context *context, const char *name, const char *given,
+                            char text[HSBMI_HEADING_SIZE])
+{
+    if (given && (!*given || strlen(given) >= HSBMI_HEADING_SIZE)) {
+        return hsbmi_fail(context, HSBM_ERROR_ARGUMENT, "%s must be from 1 to %d bytes long", name,
+                          HSBMI_HEADING_SIZE - 1);
+    }
+    memcpy(text, given ? given : "", given ? strlen(given) + 1 : 1);
+    return HSBM_OK;
+}
+
+hsbm_status hsbm_io_options_add_member_column(hsbm_context *context, hsbm_io_options *options,
+                                              const char *column)
+{
+    if (!context || !options || !column) {
+        return hsbmi_fail_null(context, "context, options and column");
+    }
+    hsbmi_column_name *columns =
+        hsbmi_grow(context, options->member_columns, &options->member_capacity,
+                   options->member_count + 1, sizeof *columns);
+    if (!columns) {
+        return hsbmi_fail_memory(context);
+    }
+    options->member_columns = columns;
+    hsbm_status status =
+        set_text(context, "a column's heading", column, columns[options->member_count].text);
+    options->member_count += status == HSBM_OK;
+    return status;
+}
+
+hsbm_status hsbm_io_options_set_weight_column(hsbm_context *context, hsbm_io_options *options,
+                                              const char *column)
+{
+    if (!context || !options) {
+        return hsbmi_fail_null(context, "context and options");
+    }
+    return set_text(context, "a column's heading", column, options->weight_column);
+}
+
+hsbm_status hsbm_io_options_set_split(hsbm_context *context, hsbm_io_options *options,
+                                      const char *between)
+{
+    if (!context || !options) {
+        return hsbmi_fail_null(context, "context and options");
+    }
+    if (between && strchr(between, '"')) {
+        return hsbmi_fail(context, HSBM_ERROR_ARGUMENT, "a cell can't be split at quotes");
+    }
+    return set_text(context, "the text between names", between, options->split);
 }
 
 hsbm_status hsbm_io_options_set_transposed(hsbm_context *context, hsbm_io_options *options,
@@ -167,6 +220,9 @@ hsbm_format hsbmi_choose_format(const hsbm_io_options *options, const char *path
     }
     if (hsbmi_has_extension(path, ".hgr")) {
         return HSBM_FORMAT_HMETIS;
+    }
+    if (hsbmi_has_extension(path, ".gmt")) {
+        return HSBM_FORMAT_GMT;
     }
     return hsbmi_has_extension(path, ".mtx") ? HSBM_FORMAT_MATRIX_MARKET : HSBM_FORMAT_AUTO;
 }

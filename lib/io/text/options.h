@@ -10,11 +10,19 @@ enum {
     HSBMI_HEADING_SIZE = 256
 };
 
+typedef struct {
+    char text[HSBMI_HEADING_SIZE];
+} hsbmi_column_name;
+
+/* A text that is not set is "". */
 struct hsbm_io_options {
     hsbm_format format;
     char separator;
     hsbm_header header;
     char vertex_column[HSBMI_HEADING_SIZE], edge_column[HSBMI_HEADING_SIZE];
+    char weight_column[HSBMI_HEADING_SIZE], split[HSBMI_HEADING_SIZE];
+    hsbmi_column_name *member_columns;
+    int64_t member_count, member_capacity;
     bool transposed, probabilities, levels;
 };
 

@@ -44,7 +44,7 @@ static int64_t most_fields(const hsbmi_piece *piece)
 
 static hsbm_status share_scratch(reading *job)
 {
-    int64_t width = job->rows->width ? job->rows->width : 1;
+    int64_t width = job->rows->width ? job->rows->width : 1 + (job->rows->pick != NULL);
     int64_t fields = 0;
     for (int32_t i = 0; i < job->piece_count; i++) {
         fields += most_fields(&job->pieces[i]);
@@ -101,13 +101,22 @@ static void scan_task(void *argument, hsbmi_task task)
     job->pieces[task.index] = own;
 }
 
-static hsbmi_text unescape(hsbmi_text text, char *room)
+hsbmi_text hsbmi_copy_field(hsbmi_field field, char *room)
 {
     int64_t length = 0;
-    for (int64_t at = 0; at < text.length; at += text.text[at] == '"' ? 2 : 1) {
-        room[length++] = text.text[at];
+    for (int64_t at = 0; at < field.length; at += field.escaped && field.text[at] == '"' ? 2 : 1) {
+        room[length++] = field.text[at];
     }
     return (hsbmi_text){room, length};
+}
+
+hsbm_status hsbmi_encode_field(const hsbmi_source *source, hsbmi_ids *ids, hsbmi_field field,
+                               char *room, int32_t *code)
+{
+    hsbmi_text text = {field.text, field.length};
+    bool fits = field.length <= HSBMI_LONGEST_NAME;
+    return hsbmi_encode(source, field.text, ids,
+                        field.escaped && fits ? hsbmi_copy_field(field, room) : text, code);
 }
 
 static hsbm_status enter_names(reading *job, hsbmi_piece *piece)
@@ -122,8 +131,10 @@ static hsbm_status enter_names(reading *job, hsbmi_piece *piece)
         hsbmi_pending name = piece->pending[i];
         hsbmi_text text = {piece->begin + name.start, name.length};
         int32_t *code = &piece->codes[name.place];
-        status = name.escaped ? hsbmi_encode(job->source, text.text, &ids[name.column],
-                                             unescape(text, job->unescaped), code)
+        hsbmi_field field = {text.text, text.length, name.escaped};
+        ids[name.column].verbatim |= piece->cursor.dialect.verbatim && hsbmi_is_quoted(field);
+        status = name.escaped ? hsbmi_encode_field(job->source, &ids[name.column], field,
+                                                   job->unescaped, code)
                               : hsbmi_encode_name(job->source, text.text, &ids[name.column], text,
                                                   name.hash, code);
     }

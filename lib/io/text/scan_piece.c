@@ -84,7 +84,8 @@ static inline void take_field(const hsbmi_rows *rows, hsbmi_piece *piece, hsbmi_
     const hsbmi_ids *ids = &rows->ids[column];
     hsbmi_text text = {field.text, field.length};
     int32_t *code = &piece->codes[place];
-    if ((field.length <= 8 && take_small(field.text, ids->small_limit, code) == field.length) ||
+    if ((field.length > 0 && field.length <= 8 &&
+         take_small(field.text, ids->small_limit, code) == field.length) ||
         (field.length > 8 && hsbmi_is_small(ids, text, code))) {
         piece->largest = *code > piece->largest ? *code : piece->largest;
     } else if (field.length > HSBMI_LONGEST_NAME) {
@@ -122,8 +123,59 @@ static uint32_t scan_list_row(const hsbmi_rows *rows, hsbmi_piece *piece)
     uint32_t count = piece->code_count;
     hsbmi_field field;
     while (next_field(&piece->cursor, &field)) {
-        if (field.length > 0) {
+        if (hsbmi_is_filled(field)) {
             take_field(rows, piece, field, 0, count++);
+        }
+    }
+    return count;
+}
+
+static uint32_t take_members(const hsbmi_rows *rows, hsbmi_piece *piece, hsbmi_field cell,
+                             uint32_t count)
+{
+    if (!*rows->pick->split) {
+        take_field(rows, piece, cell, 0, count);
+        return count + 1;
+    }
+    for (hsbmi_field part; hsbmi_next_part(&cell, rows->pick->split, &part);) {
+        if (part.length > 0) {
+            take_field(rows, piece, part, 0, count++);
+        }
+    }
+    return count;
+}
+
+static int64_t find_last_field(hsbmi_cursor cursor)
+{
+    int64_t last = HSBMI_NO_FIELD;
+    hsbmi_field field;
+    for (int64_t number = 0; next_field(&cursor, &field); number++) {
+        last = hsbmi_is_filled(field) ? number : last;
+    }
+    return last;
+}
+
+static uint32_t scan_picked_row(const hsbmi_rows *rows, hsbmi_piece *piece)
+{
+    const hsbmi_pick *pick = rows->pick;
+    int64_t lead = pick->lead == HSBMI_LAST_FIELD ? find_last_field(piece->cursor) : pick->lead;
+    uint32_t count = piece->code_count;
+    if (pick->lead != HSBMI_NO_FIELD) {
+        piece->codes[count++] = HSBMI_NO_ID;
+    }
+    hsbmi_field field;
+    for (int64_t number = 0; next_field(&piece->cursor, &field); number++) {
+        if (!hsbmi_is_filled(field) ||
+            (pick->has_gaps && field.length == 2 && memcmp(field.text, "NA", 2) == 0 &&
+             !hsbmi_is_quoted(field))) {
+            continue;
+        }
+        if (number >= rows->field_limit) {
+            piece->cursor.fault = HSBMI_FAULT_EXTRA_FIELD;
+        } else if (number == lead) {
+            take_field(rows, piece, field, 1, piece->code_count);
+        } else if (hsbmi_is_picked(pick, number)) {
+            count = take_members(rows, piece, field, count);
         }
     }
     return count;
@@ -136,10 +188,10 @@ static uint32_t scan_table_row(const hsbmi_rows *rows, hsbmi_piece *piece)
     }
     hsbmi_field field;
     for (int64_t number = 0; next_field(&piece->cursor, &field); number++) {
-        if (field.length > 0 && number >= rows->field_limit) {
+        if (hsbmi_is_filled(field) && number >= rows->field_limit) {
             piece->cursor.fault = HSBMI_FAULT_EXTRA_FIELD;
         }
-        for (int32_t column = 0; field.length > 0 && column < rows->width; column++) {
+        for (int32_t column = 0; hsbmi_is_filled(field) && column < rows->width; column++) {
             if (rows->fields[column] == number) {
                 take_field(rows, piece, field, column, piece->code_count + column);
             }
@@ -151,7 +203,9 @@ static uint32_t scan_table_row(const hsbmi_rows *rows, hsbmi_piece *piece)
 static void scan_row(const hsbmi_rows *rows, hsbmi_piece *piece)
 {
     uint32_t pending_count = piece->pending_count;
-    uint32_t count = rows->width ? scan_table_row(rows, piece) : scan_list_row(rows, piece);
+    uint32_t count = rows->width  ? scan_table_row(rows, piece)
+                     : rows->pick ? scan_picked_row(rows, piece)
+                                  : scan_list_row(rows, piece);
     if (piece->cursor.fault) {
         piece->pending_count = pending_count;
     } else {
@@ -187,7 +241,7 @@ static void find_known_names(const hsbmi_rows *rows, hsbmi_piece *piece)
 void hsbmi_scan_piece(const hsbmi_rows *rows, hsbmi_piece *piece)
 {
     hsbmi_cursor *cursor = &piece->cursor;
-    bool plain = rows->width == 0 && cursor->dialect.separator != '\n';
+    bool plain = rows->width == 0 && !rows->pick && cursor->dialect.separator != '\n';
     while (!cursor->fault && cursor->at < cursor->end) {
         if (plain && hsbmi_is_digit(*cursor->at)) {
             scan_number_rows(rows, piece);

@@ -1,6 +1,6 @@
 #include "io/text/write_cells.h"
 
-#include "io/text/fields.h"
+#include "io/text/first_rows.h"
 
 hsbmi_cell_style hsbmi_choose_cell_style(const hsbm_io_options *options, const hsbm_output *output,
                                          char usual, bool has_header)
@@ -17,6 +17,7 @@ hsbmi_cell_style hsbmi_choose_cell_style(const hsbm_io_options *options, const h
         style.needs_quotes[(uint8_t)*byte] = true;
     }
     style.needs_quotes[(uint8_t)style.separator] = true;
+    style.has_empty_name = !has_header || style.separator != ' ';
     /* A spreadsheet splits a CSV at the one or the other, and a reader prefers both to spaces. */
     if (style.separator != '\t') {
         style.needs_quotes[','] = style.needs_quotes[';'] = true;
@@ -54,9 +55,16 @@ void hsbmi_put_text_cell(hsbm_output *output, const hsbmi_cell_style *style, hsb
         at[i] = text.text[i];
     }
     int64_t number = 0;
+    bool integer = hsbmi_parse_integer(text.text, text.length, &number);
+    quoted |= (!integer && hsbmi_parse_whole(text.text, text.length, &number)) ||
+              hsbmi_marks_a_total(text.text, text.length);
+    if (text.length == 0 && !style->has_empty_name) {
+        hsbmi_output_end(
+            output, hsbmi_fail(output->context, HSBM_ERROR_ARGUMENT,
+                               "a table with spaces between its cells can't hold an empty name"));
+    }
     bool guarded =
-        hsbmi_looks_like_formula(text.text, text.length) &&
-        !hsbmi_parse_integer(text.text, text.length, &number) &&
+        hsbmi_looks_like_formula(text.text, text.length) && !integer &&
         (style->separator == ',' || style->separator == ';' || (quoted && text.text[0] == '\''));
     if (!quoted && !guarded) {
         output->at = at + text.length;

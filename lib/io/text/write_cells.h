@@ -7,7 +7,7 @@
 
 typedef struct {
     char separator;
-    bool needs_quotes[256];
+    bool needs_quotes[256], has_empty_name;
 } hsbmi_cell_style;
 
 /* The separator is the options', else the extension's, else `usual`. A file with no header shows
