@@ -107,9 +107,9 @@ static outputs open_outputs(const invocation *call)
 {
     outputs files = {call->values[FLAG_OUTPUT] ? call->values[FLAG_OUTPUT] : "-",
                      writing_options(call), NULL, NULL, NULL};
-    files.labels = open_output(call, files.labels_path, 1);
-    files.report = open_output(call, call->values[FLAG_REPORT], 1);
-    files.plot = open_output(call, call->values[FLAG_PLOT], 1);
+    files.labels = open_output(call, files.labels_path);
+    files.report = open_output(call, call->values[FLAG_REPORT]);
+    files.plot = open_output(call, call->values[FLAG_PLOT]);
     return files;
 }
 
@@ -161,6 +161,7 @@ static int run_cluster(const invocation *call)
     result found = {.started = seconds_now()};
     hsbm_options *options = choose_method(call, &found);
     outputs files = open_outputs(call);
+    protect_input(call->values[FLAG_KNOWN]);
     found.dataset = read_dataset(call, call->operands[0]);
     if (hsbm_hypergraph_vertex_count(hsbm_dataset_hypergraph(found.dataset)) == 0) {
         fail(EXIT_BAD_INPUT, "%s has no vertices to cluster", short_path(call->operands[0]).text);

@@ -48,6 +48,8 @@ static int run_compare(const invocation *call)
 {
     hsbm_labels *truth = read_labels(call, call->operands[0], true);
     hsbm_labels *found = read_labels(call, call->operands[1], true);
+    align_labels(call, call->operands[0], hsbm_labels_vertices(found), &truth);
+    align_labels(call, call->operands[1], hsbm_labels_vertices(truth), &found);
     const hsbm_names *vertices = hsbm_labels_vertices(truth);
     int32_t shared = 0;
     int32_t *true_labels = copy_labels(call, hsbm_labels_partition(truth));
@@ -85,7 +87,7 @@ const command COMPARE = {
     .details = "Vertices are matched by name. It prints the accuracy and the paper's gamma under\n"
                "the best renaming of the blocks, the adjusted Rand index and the adjusted mutual\n"
                "information. A file is a table with the columns vertex and block, one label a\n"
-               "line for the vertices named 1 to n, or HIF as hsbm cluster writes it.\n\n"
+               "line for vertices numbered from 0 or 1, or HIF as hsbm cluster writes it.\n\n"
                "Example:\n"
                "  hsbm compare truth.tsv found.tsv\n",
     .operand_count = 2,

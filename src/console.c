@@ -42,11 +42,13 @@ static void die_of(int number)
     (void)raise(number);
 }
 
-/* Until the writing starts there is nothing on disk to clean up. */
+/* Until the writing starts there is nothing on disk to clean up. After that a second signal waits
+ * too, since timeout sends two. Each ends a write that blocks. */
 static void on_signal(int number)
 {
-    int earlier = atomic_exchange(&console.signal, number);
-    if (!atomic_load(&console.is_writing) || (earlier && number != SIGPIPE)) {
+    int none = 0;
+    atomic_compare_exchange_strong(&console.signal, &none, number);
+    if (!atomic_load(&console.is_writing)) {
         die_of(number);
     }
 }
@@ -76,7 +78,8 @@ static int32_t on_progress(void *user, const char *stage, double fraction)
 
 void start_console(hsbm_context *context, bool show_progress)
 {
-    static const int STOPS[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE};
+    static const int STOPS[] = {SIGINT,  SIGTERM, SIGHUP,  SIGPIPE, SIGQUIT,
+                                SIGALRM, SIGXCPU, SIGUSR1, SIGUSR2};
     const char *terminal = getenv("TERM");
     console.context = context;
     console.started = seconds_now();
@@ -129,6 +132,7 @@ void fail(int exit_code, const char *format, ...)
     va_start(arguments, format);
     (void)vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
+    mask_controls(message);
     say("hsbm: %s\n", message);
     _Exit(exit_code);
 }
@@ -189,8 +193,8 @@ void begin_writing(void)
 
 void commit_outputs(void)
 {
-    for (int i = 0; i < console.output_count && !stop_is_asked(); i++) {
-        require(hsbm_output_commit(console.context, console.outputs[i]));
+    if (!stop_is_asked()) {
+        require(hsbm_output_commit_all(console.context, console.outputs, console.output_count));
     }
     erase_bar();
     release_outputs();

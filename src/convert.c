@@ -5,7 +5,7 @@
 static int run_convert(const invocation *call)
 {
     hsbm_io_options *options = writing_options(call);
-    hsbm_output *output = open_output(call, call->operands[1], 1);
+    hsbm_output *output = open_output(call, call->operands[1]);
     hsbm_dataset *dataset = read_dataset(call, call->operands[0]);
     if (!call->values[FLAG_QUIET]) {
         say_what_was_read(call->operands[0], dataset);

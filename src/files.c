@@ -1,9 +1,5 @@
 /* From flags and paths to the library's readers and writers. */
-#include <limits.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "tool.h"
 
@@ -87,8 +83,10 @@ hsbm_dataset *read_dataset(const invocation *call, const char *path)
 {
     hsbm_io_options *options = reading_options(call);
     hsbm_dataset *dataset = NULL;
+    protect_input(path);
     require_usage(hsbm_dataset_read(call->context, path, options, &dataset));
     hsbm_io_options_free(options);
+    protect_input(hsbm_dataset_names_path(dataset));
     return dataset;
 }
 
@@ -98,10 +96,20 @@ hsbm_labels *read_labels(const invocation *call, const char *path, bool uses_fla
     hsbm_labels *labels = NULL;
     require(hsbm_labels_read(call->context, path, options, &labels));
     hsbm_io_options_free(options);
-    if (!call->values[FLAG_QUIET]) {
-        say_notices(path, hsbm_labels_notices(labels));
-    }
     return labels;
+}
+
+void align_labels(const invocation *call, const char *path, const hsbm_names *vertices,
+                  hsbm_labels **labels)
+{
+    hsbm_labels *given = *labels;
+    if (hsbm_labels_align(call->context, given, vertices, labels) != HSBM_OK) {
+        fail(EXIT_BAD_INPUT, "%s: %s", short_path(path).text, hsbm_context_message(call->context));
+    }
+    hsbm_labels_free(given);
+    if (!call->values[FLAG_QUIET]) {
+        say_notices(path, hsbm_labels_notices(*labels));
+    }
 }
 
 int32_t *copy_labels(const invocation *call, const hsbm_partition *partition)
@@ -129,67 +137,14 @@ int32_t *match_labels(const invocation *call, const hsbm_labels *labels, const h
     return matched;
 }
 
-/* A file that exists, or else the folder and name that it will have. */
-typedef struct {
-    struct stat facts;
-    const char *name;
-} identity;
-
-static bool identify(const char *path, int standard, identity *found)
-{
-    found->name = "";
-    if ((strcmp(path, "-") == 0 ? fstat(standard, &found->facts) : stat(path, &found->facts)) ==
-        0) {
-        return S_ISREG(found->facts.st_mode);
-    }
-    const char *slash = strrchr(path, '/');
-    found->name = slash ? slash + 1 : path;
-    char folder[PATH_MAX];
-    (void)snprintf(folder, sizeof folder, "%.*s.", (int)(found->name - path), path);
-    return stat(folder, &found->facts) == 0;
-}
-
-static bool is_same_file(const char *output, const char *other, int other_standard)
-{
-    identity one;
-    identity two;
-    return other && identify(output, STDOUT_FILENO, &one) &&
-           identify(other, other_standard, &two) && one.facts.st_dev == two.facts.st_dev &&
-           one.facts.st_ino == two.facts.st_ino && strcmp(one.name, two.name) == 0;
-}
-
-hsbm_output *open_output(const invocation *call, const char *path, int input_count)
-{
-    static const char *earlier[MOST_OUTPUTS];
-    static int earlier_count;
-    if (!path) {
-        return NULL;
-    }
-    for (int i = 0; i <= input_count; i++) {
-        if (is_same_file(path, i < input_count ? call->operands[i] : call->values[FLAG_KNOWN],
-                         STDIN_FILENO)) {
-            fail(EXIT_USAGE, "the output %s is also an input; choose another name",
-                 short_path(path).text);
-        }
-    }
-    for (int i = 0; i < earlier_count; i++) {
-        if (is_same_file(path, earlier[i], STDOUT_FILENO) ||
-            (strcmp(path, "-") == 0 && strcmp(earlier[i], "-") == 0)) {
-            fail(EXIT_USAGE, "two outputs would both go to %s", short_path(path).text);
-        }
-    }
-    earlier[earlier_count++] = path;
-    hsbm_output *output = NULL;
-    require(hsbm_output_open(call->context, path, &output));
-    watch_output(output, strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0);
-    return output;
-}
-
 void write_dataset(const invocation *call, const hsbm_dataset *dataset,
                    const hsbm_io_options *options, hsbm_output *output, const char *path)
 {
     begin_writing();
     require_usage(hsbm_dataset_write(call->context, dataset, options, output));
+    if (*hsbm_output_names_path(output)) {
+        claim_output(hsbm_output_names_path(output));
+    }
     char notices[2048];
     (void)snprintf(notices, sizeof notices, "%s", hsbm_output_notices(output));
     commit_outputs();

@@ -62,8 +62,8 @@ static int run_generate(const invocation *call)
 {
     const char *path = call->values[FLAG_OUTPUT] ? call->values[FLAG_OUTPUT] : "-";
     hsbm_io_options *options = writing_options(call);
-    hsbm_output *output = open_output(call, path, 0);
-    hsbm_output *labels = open_output(call, call->values[FLAG_LABELS], 0);
+    hsbm_output *output = open_output(call, path);
+    hsbm_output *labels = open_output(call, call->values[FLAG_LABELS]);
     hsbm_hypergraph *graph = NULL;
     hsbm_partition *truth = NULL;
     draw(call, &graph, &truth);

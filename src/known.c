@@ -109,6 +109,7 @@ hsbm_names *set_known_labels(const invocation *call, hsbm_options *options, resu
     const char *path = call->values[FLAG_KNOWN];
     hsbm_labels *file = read_labels(call, path, false);
     const hsbm_names *vertices = hsbm_dataset_vertices(found->dataset);
+    align_labels(call, path, vertices, &file);
     int32_t vertex_count = hsbm_names_count(vertices);
     int32_t *labels = NULL;
     hsbm_names *blocks = label_vertices(call, path, file, vertices, &labels);

@@ -8,6 +8,7 @@ static int run_score(const invocation *call)
     hsbm_dataset *dataset = read_dataset(call, call->operands[0]);
     hsbm_labels *file = read_labels(call, call->operands[1], false);
     const hsbm_names *vertices = hsbm_dataset_vertices(dataset);
+    align_labels(call, call->operands[1], vertices, &file);
     int32_t count = hsbm_names_count(vertices);
     int32_t *labels = NULL;
     hsbm_names *blocks = label_vertices(call, call->operands[1], file, vertices, &labels);

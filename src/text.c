@@ -54,17 +54,20 @@ int characters_in(const char *text)
     return count;
 }
 
-/* Replaces what would steer a terminal, and the two characters that XML has no place for. */
-static void mask_controls(char *text)
+void mask_controls(char *text)
 {
-    for (unsigned char *at = (unsigned char *)text; *at; at++) {
-        if (*at < ' ' || *at == 0x7F) {
-            *at = '?';
-        } else if (at[0] == 0xC2 && at[1] >= 0x80 && at[1] < 0xA0) {
-            memset(at, '?', 2);
-        } else if (at[0] == 0xEF && at[1] == 0xBF && at[2] >= 0xBE) {
-            memset(at, '?', 3);
+    for (unsigned char *at = (unsigned char *)text; *at;) {
+        int length = 1 + (*at >= 0xC2) + (*at >= 0xE0) + (*at >= 0xF0);
+        int whole = 1;
+        while (whole < length && continues_character((char)at[whole])) {
+            whole++;
         }
+        bool stray = whole < length || (*at >= 0x80 && *at < 0xC2) || *at > 0xF4;
+        if (stray || *at < ' ' || *at == 0x7F || (at[0] == 0xC2 && at[1] < 0xA0) ||
+            (at[0] == 0xEF && at[1] == 0xBF && at[2] >= 0xBE)) {
+            memset(at, '?', (size_t)whole);
+        }
+        at += whole;
     }
 }
 

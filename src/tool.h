@@ -154,7 +154,7 @@ void drop_output(hsbm_output *output);
 /* From here on a signal waits for the unfinished files to be dropped. */
 void begin_writing(void);
 
-/* Commits and frees all watched outputs. */
+/* Commits all watched outputs as one, and frees them. */
 void commit_outputs(void);
 
 /* files.c */
@@ -167,16 +167,17 @@ enum {
 hsbm_dataset *read_dataset(const invocation *call, const char *path);
 hsbm_labels *read_labels(const invocation *call, const char *path, bool uses_flags);
 
+/* Replaces the labels from `path` by ones whose names can be matched with `vertices`, and says
+ * their notices. */
+void align_labels(const invocation *call, const char *path, const hsbm_names *vertices,
+                  hsbm_labels **labels);
+
 int32_t *copy_labels(const invocation *call, const hsbm_partition *partition);
 
 /* The labels that `labels` gives the vertices named `vertices`. `shared` counts those that it
  * lists, and the others get NOT_LISTED. */
 int32_t *match_labels(const invocation *call, const hsbm_labels *labels, const hsbm_names *vertices,
                       int32_t *shared);
-
-/* Refuses to replace an earlier output, the known labels, or one of the first `input_count`
- * operands. NULL gives NULL. */
-hsbm_output *open_output(const invocation *call, const char *path, int input_count);
 
 hsbm_io_options *writing_options(const invocation *call);
 
@@ -188,6 +189,15 @@ void write_dataset(const invocation *call, const hsbm_dataset *dataset,
 phrase describe_size(const hsbm_hypergraph *graph);
 
 void say_what_was_read(const char *path, const hsbm_dataset *dataset);
+
+/* outputs.c: each ends the process if an output would replace an input or another output. */
+
+/* These keep `path`. The first accepts NULL and "". */
+void protect_input(const char *path);
+void claim_output(const char *path);
+
+/* NULL gives NULL. */
+hsbm_output *open_output(const invocation *call, const char *path);
 
 /* known.c */
 
@@ -208,6 +218,9 @@ int characters_in(const char *text);
 
 /* Such as "1 vertex" or "2,000 vertices". */
 phrase counted(int64_t number, const char *one, const char *many);
+
+/* Replaces what would steer a terminal, bytes that are not UTF-8, and what XML has no place for. */
+void mask_controls(char *text);
 
 /* A name cut to `width` characters, at most 28, and safe to show: no control characters. */
 phrase short_name(const hsbm_names *names, int32_t index, int width);

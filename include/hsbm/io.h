@@ -118,7 +118,8 @@ HSBM_API hsbm_status hsbm_names_match(hsbm_context *context, const hsbm_names *n
 /* Outputs: where a writer's bytes go. Open one, write to it, commit it and free it. */
 
 /* A regular file appears whole on commit, or not at all; a link to one is followed. A device or a
- * pipe is written as it is, and "-" is standard output. A path that ends in .gz is compressed. */
+ * pipe is written as it is, and "-" is standard output. A terminal gets ? for control characters. A
+ * path that ends in .gz is compressed. */
 HSBM_API hsbm_status hsbm_output_open(hsbm_context *context, const char *path,
                                       hsbm_output **output);
 
@@ -131,8 +132,16 @@ HSBM_API void hsbm_output_free(hsbm_output *output);
 HSBM_API hsbm_status hsbm_output_write(hsbm_context *context, hsbm_output *output,
                                        const char *bytes, int64_t byte_count);
 
-/* Ends the output. It fails if any write to it has failed. */
+/* Ends the output, and syncs a file to its disk. It fails if any write to it has failed. */
 HSBM_API hsbm_status hsbm_output_commit(hsbm_context *context, hsbm_output *output);
+
+/* Commits different outputs as one: if any fails, no file changes. Since 1.1.
+ */
+HSBM_API hsbm_status hsbm_output_commit_all(hsbm_context *context, hsbm_output *const *outputs,
+                                            int64_t output_count);
+
+/* The file of names that committing will write beside the output, or "". Since 1.1. */
+HSBM_API const char *hsbm_output_names_path(const hsbm_output *output);
 
 /* What a committed output in memory holds. A NUL follows the bytes. */
 HSBM_API const char *hsbm_output_bytes(const hsbm_output *output);
@@ -143,7 +152,7 @@ HSBM_API const char *hsbm_output_notices(const hsbm_output *output);
 /* Data sets: an immutable hypergraph with the names of its vertices and hyperedges. */
 
 /* "-" is standard input. An hMETIS or Matrix Market file takes its vertices' names from the file
- * `path`.names, if there is one. */
+ * `path`.names, if there is one, also if either has gained or lost a .gz since. */
 HSBM_API hsbm_status hsbm_dataset_read(hsbm_context *context, const char *path,
                                        const hsbm_io_options *options, hsbm_dataset **dataset);
 
@@ -168,6 +177,9 @@ HSBM_API const char *hsbm_dataset_description(const hsbm_dataset *dataset);
 
 HSBM_API const char *hsbm_dataset_notices(const hsbm_dataset *dataset);
 
+/* The file beside the input that gave the vertices' names, or "". Since 1.1. */
+HSBM_API const char *hsbm_dataset_names_path(const hsbm_dataset *dataset);
+
 /* The output's notices say what the format could not hold. Beside an hMETIS or Matrix Market file
  * it writes the names, unless they are 1 to n. */
 HSBM_API hsbm_status hsbm_dataset_write(hsbm_context *context, const hsbm_dataset *dataset,
@@ -182,6 +194,12 @@ HSBM_API hsbm_status hsbm_labels_read(hsbm_context *context, const char *path,
 
 HSBM_API hsbm_status hsbm_labels_parse(hsbm_context *context, const char *bytes, int64_t byte_count,
                                        const hsbm_io_options *options, hsbm_labels **labels);
+
+/* Gives labels whose names can be matched with `vertices`. Labels that came one a line go to the
+ * vertices 1 to n, or from 0 if there is a vertex 0; HSBM_ERROR_FORMAT if the vertices are not so
+ * numbered. Other labels stay as they are. Since 1.1. */
+HSBM_API hsbm_status hsbm_labels_align(hsbm_context *context, const hsbm_labels *labels,
+                                       const hsbm_names *vertices, hsbm_labels **aligned);
 
 HSBM_API void hsbm_labels_free(hsbm_labels *labels);
 

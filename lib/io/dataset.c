@@ -48,6 +48,18 @@ static hsbm_status read_format(hsbmi_source *source, hsbm_dataset *dataset)
     }
 }
 
+static hsbm_status check_claims(const hsbmi_source *source)
+{
+    switch (hsbmi_choose_format(source->options, source->path)) {
+    case HSBM_FORMAT_HMETIS:
+        return hsbmi_check_hmetis_header(source);
+    case HSBM_FORMAT_MATRIX_MARKET:
+        return hsbmi_check_matrix_market_header(source);
+    default:
+        return HSBM_OK;
+    }
+}
+
 typedef struct {
     const hsbm_hypergraph *graph;
     atomic_llong count;
@@ -98,6 +110,7 @@ static hsbm_status read_dataset(hsbm_context *context, hsbmi_origin origin,
     }
     hsbmi_enter(context);
     hsbmi_source source;
+    origin.preview = check_claims;
     hsbm_status status = hsbmi_source_open(context, origin, options, &made->notices, &source);
     status = status == HSBM_OK ? read_format(&source, made) : status;
     hsbmi_source_close(&source);
@@ -123,7 +136,8 @@ hsbm_status hsbm_dataset_parse(hsbm_context *context, const char *bytes, int64_t
     if (!context || !dataset) {
         return hsbmi_fail_null(context, "context and dataset");
     }
-    return read_dataset(context, (hsbmi_origin){NULL, bytes, byte_count}, options, dataset);
+    return read_dataset(context, (hsbmi_origin){.bytes = bytes, .byte_count = byte_count}, options,
+                        dataset);
 }
 
 hsbm_status hsbm_dataset_new(hsbm_context *context, const hsbm_hypergraph *graph,
@@ -179,4 +193,9 @@ const char *hsbm_dataset_description(const hsbm_dataset *dataset)
 const char *hsbm_dataset_notices(const hsbm_dataset *dataset)
 {
     return dataset ? dataset->notices.text : "";
+}
+
+const char *hsbm_dataset_names_path(const hsbm_dataset *dataset)
+{
+    return dataset ? dataset->names_path : "";
 }

@@ -11,7 +11,7 @@ struct hsbm_dataset {
     hsbm_hypergraph *graph;
     hsbm_names *vertices, *edges;
     struct hsbmi_hif *hif; /* what a HIF input held, or NULL */
-    char description[96];
+    char description[96], names_path[PATH_MAX];
     hsbmi_notices notices;
 };
 

@@ -80,8 +80,9 @@ static bool are_stray(const hsbmi_rows *rows, const hsbm_names *vertices)
         bool has_word = false;
         for (int64_t pin = rows->offsets[row]; pin < rows->offsets[row + 1]; pin++) {
             hsbmi_text name = hsbmi_string_at(&vertices->strings, rows->codes[pin]);
-            has_word |= name.length == 0 || !hsbmi_is_digit(name.text[0]) ||
-                        !hsbmi_is_digit(name.text[name.length - 1]);
+            int64_t value = 0;
+            has_word |= !hsbmi_parse_integer(name.text, name.length, &value) &&
+                        !is_number((hsbmi_field){name.text, name.length, false});
         }
         wordy += has_word;
     }
@@ -104,7 +105,7 @@ static int64_t count_words(const hsbmi_source *source, const hsbm_names *vertice
 }
 
 hsbm_status hsbmi_doubt_words(const hsbmi_source *source, const hsbmi_rows *rows,
-                              const hsbm_names *vertices)
+                              const hsbm_names *vertices, bool allows_strays)
 {
     int64_t words = hsbmi_names_are_integers(vertices) ? 0 : count_words(source, vertices);
     if (words == 0 || (rows->pick && *rows->pick->split)) {
@@ -127,8 +128,7 @@ hsbm_status hsbmi_doubt_words(const hsbmi_source *source, const hsbmi_rows *rows
             "'%s' stands among numbers; leave a gap empty, or quote it if it is a name",
             shown.text);
     }
-    if (rare && !is_number(name) && source->options->format != HSBM_FORMAT_LIST &&
-        are_stray(rows, vertices) &&
+    if (rare && !is_number(name) && !allows_strays && are_stray(rows, vertices) &&
         !(cursor.row == hsbmi_find_row(rows, 0) && source->options->header == HSBM_HEADER_ABSENT)) {
         return hsbmi_fail_at(
             source, cursor.row,

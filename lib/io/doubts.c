@@ -260,7 +260,8 @@ hsbm_status hsbmi_doubt_list(const hsbmi_source *source, const hsbmi_head *head,
     findings found = {.source = source, .head = head, .rows = rows, .titles = titles};
     bool is_told = source->options->format == HSBM_FORMAT_LIST;
     bool one_field = rows->count > 0 && rows->code_count == rows->count;
-    if (one_field && rows->count > 1 && !is_told && !hsbmi_names_are_integers(vertices)) {
+    if (one_field && rows->count > 1 && !is_told && !source->options->separator &&
+        !hsbmi_names_are_integers(vertices)) {
         return hsbmi_fail_at(
             source, NULL,
             "no row has two members; say what divides them with --separator or --split, "
@@ -283,8 +284,8 @@ hsbm_status hsbmi_doubt_list(const hsbmi_source *source, const hsbmi_head *head,
     }
     /* A bracket or a second separator says more than the columns that it spoils. */
     hsbm_status words =
-        status == HSBM_OK || (status == HSBM_ERROR_FORMAT && found.suspects == 0 && titles == 0)
-            ? hsbmi_doubt_words(source, rows, vertices)
+        status == HSBM_OK || status == HSBM_ERROR_FORMAT
+            ? hsbmi_doubt_words(source, rows, vertices, is_told || found.suspects > 0)
             : HSBM_OK;
     return words != HSBM_OK ? words : status;
 }

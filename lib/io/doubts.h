@@ -18,8 +18,9 @@ hsbm_status hsbmi_doubt_list(const hsbmi_source *source, const hsbmi_head *head,
 /* Refuses a table whose last row is a total under numbers. */
 hsbm_status hsbmi_doubt_total(const hsbmi_source *source, const hsbmi_rows *rows);
 
-/* Refuses numbers that are run together or have a few words among them. */
+/* Refuses numbers that are run together and, unless it `allows_strays`, a few words among numbers.
+ */
 hsbm_status hsbmi_doubt_words(const hsbmi_source *source, const hsbmi_rows *rows,
-                              const hsbm_names *vertices);
+                              const hsbm_names *vertices, bool allows_strays);
 
 #endif

@@ -40,6 +40,9 @@ typedef struct {
 hsbm_status hsbmi_hif_scan(const hsbmi_source *source, hsbmi_hif_records *records);
 void hsbmi_hif_records_free(hsbmi_hif_records *records);
 
+/* Adds to the message of a refusal what to do, if the JSON is of a kind that is taken for HIF. */
+void hsbmi_hif_name_relative(const hsbmi_source *source);
+
 typedef struct hsbmi_hif {
     hsbmi_source text; /* only its block, begin and end are set */
     hsbmi_hif_node *nodes;

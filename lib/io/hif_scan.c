@@ -84,16 +84,15 @@ static double number_or_nan(hsbmi_json_value value)
                                                                                       : NAN;
 }
 
-/* Gives the spelling, or 0 if the value is no id. To JSON Schema, 7.0 is an integer. */
+/* Gives the spelling, or 0 if the value is no id. To JSON Schema, 7.0 and 1e16 are integers. */
 static uint8_t encode_id(hsbmi_json *json, hsbmi_json_value value, hsbmi_ids *ids, int32_t *code)
 {
-    char digits[HSBMI_NUMBER_SIZE];
+    char digits[HSBMI_JSON_MOST_DIGITS];
     if (value.kind == HSBMI_JSON_REAL) {
-        double number = number_or_nan(value);
-        if (!(fabs(number) < 0x1p53) || number != floor(number)) {
+        value.text = hsbmi_json_spell_whole(value.text, digits);
+        if (!value.text.text) {
             return 0;
         }
-        value.text = (hsbmi_text){digits, hsbmi_print_real(digits, number) - digits};
     } else if (value.kind == HSBMI_JSON_OTHER) {
         return 0;
     }
@@ -153,7 +152,9 @@ static void scan_id(scan *job, field which, hsbmi_json_value value, record *foun
     }
     found->spellings[which] = encode_id(&job->json, value, ids, &found->codes[which]);
     if (!found->spellings[which]) {
-        fail_value(&job->json, value, which == NODE ? "node" : "edge", "a string or an integer");
+        fail_value(&job->json, value, which == NODE ? "node" : "edge",
+                   *value.begin == '"' ? "Unicode text, with no lone surrogate"
+                                       : "a string or an integer");
     }
 }
 
@@ -335,6 +336,9 @@ hsbm_status hsbmi_hif_scan(const hsbmi_source *source, hsbmi_hif_records *record
     }
     scan job = {.json = {.source = source, .at = source->begin}, .records = records};
     scan_document(&job);
+    if (job.json.status == HSBM_ERROR_FORMAT) {
+        hsbmi_hif_name_relative(source);
+    }
     if (job.directed) {
         hsbmi_notice(source->notices, "the directions were ignored");
     }

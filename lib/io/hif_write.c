@@ -118,6 +118,10 @@ static void put_edges(const hsbm_dataset *dataset, hsbm_output *output)
         if (graph->weights) {
             hsbmi_put_text(output, ", \"weight\": ");
             hsbmi_put_real(output, graph->weights[edge]);
+            /* XGI looks for it only here. */
+            hsbmi_put_text(output, ", \"attrs\": {\"weight\": ");
+            hsbmi_put_real(output, graph->weights[edge]);
+            hsbmi_put_byte(output, '}');
         }
         hsbmi_put_byte(output, '}');
     }

@@ -26,9 +26,20 @@ static hsbm_status read_header(const hsbmi_source *source, hsbmi_cursor *cursor,
         return hsbmi_fail_at(source, found->at, "fmt is %lld, but must be 0, 1, 10 or 11",
                              (long long)code);
     }
-    status = hsbmi_check_claim(source, found->at, found->edge_count, "hyperedges");
-    return status == HSBM_OK ? hsbmi_check_claim(source, found->at, found->vertex_count, "vertices")
-                             : status;
+    /* Each hyperedge needs a row, so only the vertices cost more than the text shows. */
+    if (found->edge_count >= INT32_MAX) {
+        return hsbmi_fail_limit(source, found->at,
+                                "the header claims %lld hyperedges; the limit is %d",
+                                (long long)found->edge_count, INT32_MAX - 1);
+    }
+    return hsbmi_check_claim(source, found->at, found->vertex_count, "vertices");
+}
+
+hsbm_status hsbmi_check_hmetis_header(const hsbmi_source *source)
+{
+    hsbmi_cursor cursor = hsbmi_cursor_over(source, (hsbmi_dialect){.separator = ' '});
+    header claim;
+    return read_header(source, &cursor, &claim);
 }
 
 static hsbm_status check_row_count(const hsbmi_source *source, const header *claim,
@@ -62,8 +73,12 @@ static hsbm_status count_from_zero(const hsbmi_source *source, hsbmi_rows *rows,
     int32_t *codes = rows->codes;
     int64_t count = rows->code_count;
     int64_t pin = 0;
-    while (pin < count && codes[pin] >= 1 && codes[pin] <= vertex_count) {
-        codes[pin++]--;
+    for (; pin < count; pin++) {
+        int32_t code = hsbmi_decode_number(&rows->ids[0], codes[pin], vertex_count);
+        if (code == 0) {
+            break;
+        }
+        codes[pin] = code - 1;
     }
     if (pin == count) {
         return HSBM_OK;

@@ -8,6 +8,7 @@
 struct hsbm_labels {
     hsbm_partition *partition;
     hsbm_names *vertices, *blocks;
+    bool by_line; /* the file named no vertices */
     hsbmi_notices notices;
 };
 

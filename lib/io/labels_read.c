@@ -38,6 +38,18 @@ static bool has_two_columns(const hsbmi_head *head, int32_t first)
            (separator != ' ' && head->count > first && head->rows[first].width == 2);
 }
 
+/* A row of over two fields. Where spaces separate, words may be one label, but numbers are not. */
+static const hsbmi_head_row *find_wide_row(const hsbmi_head *head, int32_t first)
+{
+    for (const hsbmi_head_row *row = head->rows + first; row < head->rows + head->count; row++) {
+        if (row->width > 2 && (head->start.dialect.separator == ' ' ? row->integers > 1
+                                                                    : row == head->rows + first)) {
+            return row;
+        }
+    }
+    return NULL;
+}
+
 static hsbm_status plan_columns(const hsbmi_source *source, hsbmi_rows *rows)
 {
     static const hsbmi_heading wanted[] = {{"", BLOCK_HEADINGS}, {"", "vertex node id name"}};
@@ -61,16 +73,19 @@ static hsbm_status plan_columns(const hsbmi_source *source, hsbmi_rows *rows)
     hsbmi_notice_titles(source, &head, titles);
     hsbmi_cursor start = hsbmi_head_skip(&head, titles);
     bool one_column = has_one_column(&head, titles);
+    const hsbmi_head_row *wide = find_wide_row(&head, titles);
+    if (wide) {
+        return hsbmi_fail_at(
+            source, wide->inside.row,
+            "a table of labels needs a header with the columns vertex and block; a block's "
+            "members on one line are not read");
+    }
     if (!one_column && (has_numbered_rows(&head, titles) || has_two_columns(&head, titles))) {
         hsbmi_rows_start(source, start, 2, rows);
         rows->fields[BLOCK] = 1;
         rows->fields[VERTEX] = 0;
         hsbmi_notice(source->notices, "each row was read as a vertex and then its label");
         return HSBM_OK;
-    }
-    if (!one_column && head.rows[titles].width > 2 && start.dialect.separator != ' ') {
-        return hsbmi_fail_at(source, head.rows[titles].inside.row,
-                             "a table of labels needs a header with the columns vertex and block");
     }
     if (!one_column || start.dialect.separator == ' ') {
         start.dialect.separator = '\n';
@@ -187,7 +202,8 @@ static hsbm_status read_table(const hsbmi_source *source, hsbmi_rows *rows)
 static hsbm_status make_labels(const hsbmi_source *source, hsbmi_rows *rows, hsbm_labels *labels)
 {
     hsbm_context *context = source->context;
-    hsbm_status status = rows->width == 1
+    labels->by_line = rows->width == 1;
+    hsbm_status status = labels->by_line
                              ? hsbmi_names_range(context, 1, rows->count, &labels->vertices)
                              : hsbmi_ids_finish(context, &rows->ids[VERTEX],
                                                 hsbmi_rows_column(rows, VERTEX), &labels->vertices);
@@ -248,7 +264,8 @@ hsbm_status hsbm_labels_parse(hsbm_context *context, const char *bytes, int64_t 
     if (!context || !labels) {
         return hsbmi_fail_null(context, "context and labels");
     }
-    return read_labels(context, (hsbmi_origin){NULL, bytes, byte_count}, options, labels);
+    return read_labels(context, (hsbmi_origin){.bytes = bytes, .byte_count = byte_count}, options,
+                       labels);
 }
 
 void hsbm_labels_free(hsbm_labels *labels)

@@ -10,7 +10,7 @@ enum {
 };
 
 typedef struct {
-    bool dense, pattern, mirrored;
+    bool dense, pattern, mirrored, skew;
     const char *sizes_at;
     int64_t sizes[3]; /* rows, columns, entries */
 } header;
@@ -36,16 +36,17 @@ static hsbm_status read_banner(const hsbmi_source *source, header *found)
     banner.inside.in_row = true;
     *found = (header){.dense = word_is(&banner, 2, "array\0"),
                       .pattern = word_is(&banner, 3, "pattern\0"),
-                      .mirrored = word_is(&banner, 4, "symmetric\0skew-symmetric\0")};
+                      .mirrored = word_is(&banner, 4, "symmetric\0skew-symmetric\0hermitian\0"),
+                      .skew = word_is(&banner, 4, "skew-symmetric\0")};
     if (!word_is(&banner, 0, "%%MatrixMarket\0%MatrixMarket\0") ||
         !word_is(&banner, 1, "matrix\0") || !word_is(&banner, 2, "coordinate\0array\0") ||
         !word_is(&banner, 3, "pattern\0integer\0unsigned-integer\0real\0double\0") ||
         !(found->mirrored || word_is(&banner, 4, "general\0")) ||
-        (found->dense && (found->pattern || found->mirrored))) {
+        (found->dense && found->pattern)) {
         return hsbmi_fail_at(
             source, at,
             "the banner is '%s', but must be like '%%%%MatrixMarket matrix coordinate "
-            "pattern general'; complex matrices and symmetric arrays are not read",
+            "pattern general'; complex matrices are not read",
             hsbmi_show_line(source, at).text);
     }
     return HSBM_OK;
@@ -69,26 +70,38 @@ static hsbm_status read_header(const hsbmi_source *source, hsbmi_cursor *cursor,
         return hsbmi_fail_at(source, at, "a symmetric matrix must be square");
     }
     if (status == HSBM_OK && found->dense) {
-        sizes[VALUE] = sizes[ROW] * sizes[COLUMN];
+        /* A mirrored array lists what is below the diagonal, and unless it is skew, on it. */
+        sizes[VALUE] = found->mirrored ? sizes[ROW] * (sizes[ROW] + (found->skew ? -1 : 1)) / 2
+                                       : sizes[ROW] * sizes[COLUMN];
     }
     return status;
 }
 
+hsbm_status hsbmi_check_matrix_market_header(const hsbmi_source *source)
+{
+    hsbmi_cursor cursor = hsbmi_cursor_over(source, (hsbmi_dialect){.separator = ' '});
+    header claim;
+    return read_header(source, &cursor, &claim);
+}
+
+/* `place` comes as that of the entry before. */
 static hsbm_status find_place(const hsbmi_source *source, const header *claim,
                               const hsbmi_rows *rows, int64_t entry, int32_t place[2])
 {
     if (claim->dense) {
-        place[ROW] = (int32_t)(entry % claim->sizes[ROW]);
-        place[COLUMN] = (int32_t)(entry / claim->sizes[ROW]);
+        if (entry == 0 || ++place[ROW] == claim->sizes[ROW]) {
+            place[COLUMN] += entry > 0;
+            place[ROW] = claim->mirrored ? place[COLUMN] + claim->skew : 0;
+        }
         return HSBM_OK;
     }
     for (int axis = ROW; axis <= COLUMN; axis++) {
         int32_t code = rows->codes[entry * rows->width + axis];
-        if (code < 1 || code > claim->sizes[axis]) {
+        place[axis] = hsbmi_decode_number(&rows->ids[axis], code, claim->sizes[axis]) - 1;
+        if (place[axis] < 0) {
             return hsbmi_fail_number(source, rows, entry, axis == ROW ? "row" : "column",
                                      hsbmi_show_id(&rows->ids[axis], code), claim->sizes[axis]);
         }
-        place[axis] = code - 1;
     }
     return HSBM_OK;
 }
@@ -102,10 +115,10 @@ static hsbm_status list_pins(const hsbmi_source *source, const header *claim,
     int32_t known = 1;
     double value = 1;
     int64_t zeros = 0;
+    int32_t place[2] = {0, 0};
     bool valued = false;
     hsbm_status status = HSBM_OK;
     for (int64_t entry = 0; status == HSBM_OK && entry < rows->count; entry++) {
-        int32_t place[2] = {0, 0};
         int32_t code = claim->pattern ? 1 : rows->codes[entry * rows->width + last];
         status = find_place(source, claim, rows, entry, place);
         if (status == HSBM_OK && code != known &&

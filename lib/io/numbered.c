@@ -39,7 +39,7 @@ hsbm_status hsbmi_read_counts(const hsbmi_source *source, hsbmi_cursor *cursor, 
 hsbm_status hsbmi_check_claim(const hsbmi_source *source, const char *at, int64_t count,
                               const char *things)
 {
-    int64_t limit = MOST_UNSEEN + (source->end - source->begin);
+    int64_t limit = MOST_UNSEEN + source->stored_size;
     limit = limit < INT32_MAX - 1 ? limit : INT32_MAX - 1;
     if (count > limit) {
         return hsbmi_fail_limit(
@@ -71,6 +71,22 @@ static bool path_beside(const char *path, char beside[PATH_MAX])
     return *path && snprintf(beside, PATH_MAX, "%s.names", path) < PATH_MAX;
 }
 
+/* Gzip may since have packed or unpacked the file, its names, or both. */
+static bool find_beside(const char *path, char beside[PATH_MAX])
+{
+    static const char endings[][16] = {".gz.names", ".gz.names.gz", ".names", ".names.gz"};
+    bool packed = hsbmi_is_gzip_path(path);
+    int stem = (int)strlen(path) - (packed ? 3 : 0);
+    bool found = path_beside(path, beside) && access(beside, F_OK) == 0;
+    for (int i = 0; *path && !found && i < 4; i++) {
+        found = snprintf(beside, PATH_MAX, "%.*s%s", stem, path, endings[packed ? i : i ^ 2]) <
+                    PATH_MAX &&
+                access(beside, F_OK) == 0;
+    }
+    beside[0] = (char)(found ? beside[0] : '\0');
+    return found;
+}
+
 static hsbm_status read_names(const hsbmi_source *source, int64_t vertex_count, hsbmi_rows *rows,
                               hsbm_names **names)
 {
@@ -96,8 +112,8 @@ static hsbm_status read_names(const hsbmi_source *source, int64_t vertex_count, 
 hsbm_status hsbmi_name_numbered(const hsbmi_source *source, int64_t vertex_count,
                                 hsbmi_column column, hsbm_dataset *dataset)
 {
-    char path[PATH_MAX];
-    if (!path_beside(source->path, path) || access(path, F_OK) != 0) {
+    char *path = dataset->names_path;
+    if (!find_beside(source->path, path)) {
         return hsbmi_names_range(source->context, 1, vertex_count, &dataset->vertices);
     }
     hsbmi_source beside;
@@ -129,7 +145,8 @@ hsbm_status hsbmi_write_names_beside(const hsbm_dataset *dataset, hsbm_output *o
         }
         return HSBM_OK;
     }
-    if (!needed && access(path, F_OK) != 0) {
+    char stale[PATH_MAX];
+    if (!needed && !find_beside(output->destination.path, stale)) {
         return HSBM_OK;
     }
     hsbm_status status = hsbm_output_open(output->context, path, &output->companion);

@@ -41,7 +41,7 @@ typedef struct {
         clashes; /* its values that other columns have; its fields that their row repeats */
     double expected_shared, variance, expected_clashes;
     double least, most, others_least, others_most;
-    bool ascends, counts_rows, others_rise;
+    bool is_first, ascends, counts_rows, others_rise;
 } column;
 
 double hsbmi_name_as_number(const hsbm_names *names, int32_t index)
@@ -157,7 +157,8 @@ static bool is_shared(const value *one)
 
 static column measure_column(sample *from, int64_t place)
 {
-    column found = {.least = INFINITY,
+    column found = {.is_first = place == 0,
+                    .least = INFINITY,
                     .most = -INFINITY,
                     .others_least = INFINITY,
                     .others_most = -INFINITY,
@@ -199,6 +200,11 @@ static double nats_apart(const sample *from, const column *of)
     return nats;
 }
 
+static bool shares_less(const column *of)
+{
+    return of->expected_shared - (double)of->shared > 3 * sqrt(of->variance) + 1;
+}
+
 static bool keeps_apart(const sample *from, const column *of)
 {
     /* Order alone sets columns apart, and puts a hub of every row in the same one. */
@@ -207,9 +213,11 @@ static bool keeps_apart(const sample *from, const column *of)
         return of->shared == 0 && !is_hub && nats_apart(from, of) > SURE_NATS;
     }
     bool avoids_its_row = SURE_CLASHES * (double)(of->clashes + 1) <= of->expected_clashes;
-    return !avoids_its_row &&
-           (double)of->shared <= of->expected_shared / (of->clashes > 1 ? 2 : 4) &&
-           nats_apart(from, of) > SURE_NATS;
+    /* A leader may stand before sorted members, but what follows them is something else. */
+    bool breaks_order =
+        of->others_rise && !of->is_first && of->count >= LEAST_ROWS && shares_less(of);
+    bool shares_few = (double)of->shared <= of->expected_shared / (of->clashes > 1 ? 2 : 4);
+    return !avoids_its_row && (breaks_order || (shares_few && nats_apart(from, of) > SURE_NATS));
 }
 
 /* A list that was drawn with replacement clashes too, but its columns are alike. */
@@ -217,8 +225,7 @@ static bool clashes_alone(const sample *from, const column *of)
 {
     bool often = SURE_CLASHES * of->clashes >= of->count &&
                  10 * from->full_rows >= 9 * from->row_count && of->count < LEAST_ROWS;
-    bool unlike = of->expected_shared - (double)of->shared > 3 * sqrt(of->variance) + 1 ||
-                  of->others_rise || of->ascends;
+    bool unlike = shares_less(of) || of->others_rise || of->ascends;
     return !from->is_sorted && of->words == 0 && of->count > 2 &&
            4 * of->clashes >= 3 * from->repeating_rows &&
            3 * (double)of->clashes >= of->expected_clashes &&
@@ -242,7 +249,10 @@ static bool is_of_another_kind(const sample *from, const column *of)
         return of->words == of->count && of->count < others && 2 * other_words < others &&
                of->shared == 0;
     }
-    return of->shared == 0 && (of->fractions > 0 || 2 * other_words >= others + (from->width > 3));
+    if (of->fractions > 0) {
+        return of->shared == 0 || of->least < 0;
+    }
+    return of->shared == 0 && 2 * other_words >= others + (from->width > 3);
 }
 
 static hsbmi_look look_of(const column *of)

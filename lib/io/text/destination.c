@@ -78,6 +78,7 @@ static bool open_stream(hsbmi_destination *destination, int standard)
         standard >= 0 ? fcntl(standard, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)
                       : open(destination->path, O_WRONLY | O_APPEND | O_CLOEXEC | O_NOCTTY);
     destination->is_open = destination->descriptor >= 0;
+    destination->is_terminal = destination->is_open && isatty(destination->descriptor);
     return destination->is_open;
 }
 
@@ -116,6 +117,16 @@ hsbm_status hsbmi_destination_open(hsbm_context *context, hsbmi_destination *des
     return opened ? HSBM_OK : fail_writing(context, destination);
 }
 
+/* Puts the next name to try in place of the path's. False unless the last one failed by being
+ * taken. */
+static bool name_temporary(char path[PATH_MAX], int attempt)
+{
+    char name[64];
+    (void)snprintf(name, sizeof name, ".hsbm-%ld-%d.tmp", (long)getpid(), attempt);
+    return (attempt == 0 || errno == EEXIST) && attempt < MOST_ATTEMPTS &&
+           replace_name(path, folder_length(path), name);
+}
+
 static bool create_temporary(hsbmi_destination *destination)
 {
     char path[PATH_MAX];
@@ -123,12 +134,8 @@ static bool create_temporary(hsbmi_destination *destination)
     struct stat old;
     bool replaces = stat(destination->target, &old) == 0;
     mode_t mode = replaces ? old.st_mode & 0777 : 0666;
-    errno = EEXIST;
     for (int attempt = 0; !destination->is_open; attempt++) {
-        char name[64];
-        (void)snprintf(name, sizeof name, ".hsbm-%ld-%d.tmp", (long)getpid(), attempt);
-        if (errno != EEXIST || attempt == MOST_ATTEMPTS ||
-            !replace_name(path, folder_length(path), name)) {
+        if (!name_temporary(path, attempt)) {
             return false;
         }
         destination->descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, mode);
@@ -186,20 +193,66 @@ hsbm_status hsbmi_destination_write(hsbm_context *context, hsbmi_destination *de
 
 hsbm_status hsbmi_destination_close(hsbm_context *context, hsbmi_destination *destination)
 {
+    /* Unsynced, a crash after the rename could leave an empty file. Some file systems can't sync.
+     */
+    if (destination->kind == HSBMI_TO_FILE && fsync(destination->descriptor) != 0 &&
+        errno != EINVAL) {
+        return fail_writing(context, destination);
+    }
     bool was_open = destination->is_open;
     destination->is_open = false;
     return was_open && close(destination->descriptor) != 0 ? fail_writing(context, destination)
                                                            : HSBM_OK;
 }
 
-hsbm_status hsbmi_destination_publish(hsbm_context *context, hsbmi_destination *destination)
+/* A file system with no hard links keeps no backup. */
+static void keep_backup(hsbmi_destination *destination)
 {
-    if (destination->kind == HSBMI_TO_FILE &&
-        rename(destination->temporary, destination->target) != 0) {
-        return fail_writing(context, destination);
+    char path[PATH_MAX];
+    memcpy(path, destination->target, sizeof path);
+    for (int attempt = 0; name_temporary(path, attempt); attempt++) {
+        if (link(destination->target, path) == 0) {
+            memcpy(destination->backup, path, sizeof path);
+            return;
+        }
+    }
+    destination->is_new = errno == ENOENT;
+}
+
+hsbm_status hsbmi_destination_publish(hsbm_context *context, hsbmi_destination *destination,
+                                      bool revocably)
+{
+    if (destination->kind != HSBMI_TO_FILE) {
+        return HSBM_OK;
+    }
+    if (revocably) {
+        keep_backup(destination);
+    }
+    if (rename(destination->temporary, destination->target) != 0) {
+        hsbm_status status = fail_writing(context, destination);
+        hsbmi_destination_settle(destination);
+        return status;
     }
     destination->temporary[0] = '\0';
     return HSBM_OK;
+}
+
+void hsbmi_destination_revoke(hsbmi_destination *destination)
+{
+    if (destination->backup[0]) {
+        (void)rename(destination->backup, destination->target);
+    } else if (destination->is_new) {
+        unlink(destination->target);
+    }
+}
+
+void hsbmi_destination_settle(hsbmi_destination *destination)
+{
+    if (destination->backup[0]) {
+        unlink(destination->backup);
+    }
+    destination->backup[0] = '\0';
+    destination->is_new = false;
 }
 
 void hsbmi_destination_free(hsbmi_destination *destination)

@@ -18,10 +18,12 @@ typedef struct {
     char *bytes;
     int64_t size, capacity;
     int descriptor;
-    bool is_open;
+    bool is_open, is_terminal;
+    bool is_new;              /* no file had its name when it was published */
     char path[PATH_MAX];      /* as given */
     char target[PATH_MAX];    /* with links followed */
     char temporary[PATH_MAX]; /* "" until the first write, so that a killed process leaves none */
+    char backup[PATH_MAX];    /* a second name of the file that it replaced, or "" */
 } hsbmi_destination;
 
 hsbm_status hsbmi_destination_open(hsbm_context *context, hsbmi_destination *destination,
@@ -33,8 +35,13 @@ hsbm_status hsbmi_destination_write(hsbm_context *context, hsbmi_destination *de
 /* Ends the writing. All that can run out of space happens here or before. */
 hsbm_status hsbmi_destination_close(hsbm_context *context, hsbmi_destination *destination);
 
-/* Gives a closed file its name. */
-hsbm_status hsbmi_destination_publish(hsbm_context *context, hsbmi_destination *destination);
+/* Gives a closed file its name. If `revocably`, the old file lasts until the next two. */
+hsbm_status hsbmi_destination_publish(hsbm_context *context, hsbmi_destination *destination,
+                                      bool revocably);
+
+/* These undo a revocable publishing, or make it final. Both accept any destination. */
+void hsbmi_destination_revoke(hsbmi_destination *destination);
+void hsbmi_destination_settle(hsbmi_destination *destination);
 
 void hsbmi_destination_free(hsbmi_destination *destination);
 

@@ -1,5 +1,7 @@
 #include "io/text/json.h"
 
+#include <math.h>
+
 #include "io/text/number.h"
 
 enum {
@@ -67,30 +69,59 @@ bool hsbmi_json_next_member(hsbmi_json *json, hsbmi_json_value *key)
     return json->status == HSBM_OK;
 }
 
-/* Nearly every value is an integer or a string of ASCII without escapes, and needs no decoding. */
-static bool take_plain(hsbmi_json *json, hsbmi_json_value *value)
+static const char *skip_digits(const char *at)
+{
+    while (hsbmi_is_digit(*at)) {
+        at++;
+    }
+    return at;
+}
+
+/* A number keeps its spelling, so one that no double holds is no error until it is used. */
+static bool take_number(hsbmi_json *json, hsbmi_json_value *value)
 {
     const char *begin = json->at;
-    const char *end = begin + (*begin == '"' || *begin == '-');
-    if (*begin == '"') {
-        while ((int8_t)*end >= ' ' && *end != '"' && *end != '\\') {
-            end++;
-        }
-        *value = (hsbmi_json_value){HSBMI_JSON_STRING, begin, {begin + 1, end - begin - 1}};
-        json->at = *end == '"' ? end + 1 : begin;
-        return *end == '"';
-    }
-    const char *digits = end;
-    while (hsbmi_is_digit(*end)) {
-        end++;
-    }
-    if (end == digits || (*digits == '0' && end > digits + 1) || *end == '.' ||
-        (*end | ' ') == 'e') {
+    const char *digits = begin + (*begin == '-');
+    const char *whole_end = skip_digits(digits);
+    const char *end = whole_end;
+    if (end == digits || (*digits == '0' && end > digits + 1)) {
         return false;
     }
-    *value = (hsbmi_json_value){HSBMI_JSON_INTEGER, begin, {begin, end - begin}};
+    end = *end == '.' ? skip_digits(end + 1) : end;
+    if ((*end | ' ') == 'e' && hsbmi_is_digit(end[-1])) {
+        end = skip_digits(end + 1 + (end[1] == '+' || end[1] == '-'));
+    }
+    if (!hsbmi_is_digit(end[-1])) {
+        return false;
+    }
+    *value = (hsbmi_json_value){
+        end == whole_end ? HSBMI_JSON_INTEGER : HSBMI_JSON_REAL, begin, {begin, end - begin}};
     json->at = end;
     return true;
+}
+
+/* The closing quote of the string that opens at `at`, or NULL if it breaks JSON's grammar. */
+static const char *find_string_end(const hsbmi_json *json, const char *at, bool *escaped)
+{
+    for (at++;;) {
+        while ((int8_t)*at >= ' ' && *at != '"' && *at != '\\') {
+            at++;
+        }
+        if (*at == '"') {
+            return at;
+        }
+        int length = (int8_t)*at < 0 ? hsbmi_character_length(at, json->source->end - at) : 0;
+        if (*at == '\\' && at[1] && strchr("\"\\/bfnrt", at[1])) {
+            length = 2;
+        } else if (*at == '\\' && at[1] == 'u' && strspn(at + 2, "0123456789abcdefABCDEF") >= 4) {
+            length = 6;
+        }
+        if (length == 0) {
+            return NULL;
+        }
+        *escaped |= *at == '\\';
+        at += length;
+    }
 }
 
 static void fail_decoding(hsbmi_json *json, const json_error_t *error)
@@ -99,7 +130,7 @@ static void fail_decoding(hsbmi_json *json, const json_error_t *error)
     const char *at = json->at + error->position;
     at = at < source->end ? at : source->end - 1;
     enum json_error_code code = json_error_code(error);
-    if (!error->text[0] || code == json_error_out_of_memory) {
+    if (!json->held && (!error->text[0] || code == json_error_out_of_memory)) {
         json->status = hsbmi_fail_memory(source->context);
     } else {
         hsbmi_json_fail(json, at, "the JSON is %s: %s",
@@ -139,32 +170,29 @@ static bool pass_word(hsbmi_json *json)
     return false;
 }
 
-static hsbmi_json_value decode(hsbmi_json *json)
+/* Has Jansson undo a string's escapes, or say why the text is no value. `end` is that of a string
+ * that meets the grammar, or NULL. If Jansson refuses such a one, it has a lone surrogate, and is
+ * no text. */
+static hsbmi_json_value decode(hsbmi_json *json, const char *end)
 {
     const char *begin = json->at;
-    hsbmi_json_value value = {HSBMI_JSON_OTHER, begin, {begin, 0}};
     json_decref(json->held);
     json_error_t error = {0};
     /* Jansson counts its position in an int. */
     int64_t left = json->source->end - begin;
     json->held = json_loadb(begin, left < INT32_MAX ? (size_t)left : INT32_MAX,
-                            JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK | JSON_DECODE_INT_AS_REAL |
-                                JSON_ALLOW_NUL,
-                            &error);
-    if (!json->held) {
+                            JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK | JSON_ALLOW_NUL, &error);
+    if (!end || (!json->held && json_error_code(&error) != json_error_invalid_syntax)) {
         fail_decoding(json, &error);
-        return value;
     }
-    json->at += error.position;
-    value.text.length = error.position;
+    json->at = end ? end : begin;
     if (json_is_string(json->held)) {
-        value.kind = HSBMI_JSON_STRING;
-        value.text =
-            (hsbmi_text){json_string_value(json->held), (int64_t)json_string_length(json->held)};
-    } else {
-        value.kind = HSBMI_JSON_REAL;
+        return (hsbmi_json_value){
+            HSBMI_JSON_STRING,
+            begin,
+            {json_string_value(json->held), (int64_t)json_string_length(json->held)}};
     }
-    return value;
+    return (hsbmi_json_value){HSBMI_JSON_OTHER, begin, {begin, json->at - begin}};
 }
 
 hsbmi_json_value hsbmi_json_take(hsbmi_json *json)
@@ -172,13 +200,22 @@ hsbmi_json_value hsbmi_json_take(hsbmi_json *json)
     const char *begin = hsbmi_json_peek(json);
     if (json->status == HSBM_OK) {
         hsbmi_json_value value;
-        if (take_plain(json, &value)) {
+        if (*begin == '"') {
+            bool escaped = false;
+            const char *close = find_string_end(json, begin, &escaped);
+            if (!close || escaped) {
+                return decode(json, close ? close + 1 : NULL);
+            }
+            json->at = close + 1;
+            return (hsbmi_json_value){HSBMI_JSON_STRING, begin, {begin + 1, close - begin - 1}};
+        }
+        if (take_number(json, &value)) {
             return value;
         }
         if (*begin == '{' || *begin == '[') {
             pass_container(json);
         } else if (!pass_word(json)) {
-            return decode(json);
+            return decode(json, NULL);
         }
     }
     return (hsbmi_json_value){HSBMI_JSON_OTHER, begin, {begin, json->at - begin}};
@@ -189,4 +226,40 @@ hsbm_status hsbmi_json_close(hsbmi_json *json)
     json_decref(json->held);
     json->held = NULL;
     return json->status;
+}
+
+hsbmi_text hsbmi_json_spell_whole(hsbmi_text real, char digits[HSBMI_JSON_MOST_DIGITS])
+{
+    const char *at = real.text + (*real.text == '-');
+    const char *end = real.text + real.length;
+    char *first = digits + 1;
+    int64_t count = 0;
+    int64_t shift = 0;
+    for (bool is_fraction = false;
+         at < end && (*at | ' ') != 'e' && count < HSBMI_JSON_MOST_DIGITS - 1; at++) {
+        if (*at == '.') {
+            is_fraction = true;
+        } else {
+            first[count] = *at;
+            count += count > 0 || *at != '0';
+            shift -= is_fraction;
+        }
+    }
+    if (count == 0) {
+        return (hsbmi_text){"0", 1};
+    }
+    double power = 0;
+    if (at < end && ((*at | ' ') != 'e' || !hsbmi_parse_real(at + 1, end - at - 1, &power) ||
+                     fabs(power) > HSBMI_JSON_MOST_DIGITS)) {
+        return (hsbmi_text){NULL, 0};
+    }
+    for (shift += (int64_t)power; shift < 0 && first[count - 1] == '0'; shift++) {
+        count--;
+    }
+    for (; shift > 0 && count < HSBMI_JSON_MOST_DIGITS - 1; shift--) {
+        first[count++] = '0';
+    }
+    digits[0] = '-';
+    bool negative = *real.text == '-';
+    return (hsbmi_text){shift == 0 ? first - negative : NULL, count + negative};
 }

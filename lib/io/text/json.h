@@ -1,4 +1,4 @@
-/* Walking JSON a value at a time. Jansson decodes strings and reals, but a tree of a whole HIF file
+/* Walking JSON a value at a time. Jansson undoes escapes, but a tree of a whole HIF file
  * would take hundreds of bytes a pin, and lose the spelling that a labelled copy keeps. */
 #ifndef HSBMI_IO_TEXT_JSON_H
 #define HSBMI_IO_TEXT_JSON_H
@@ -53,6 +53,14 @@ bool hsbmi_json_next_element(hsbmi_json *json);
 bool hsbmi_json_next_member(hsbmi_json *json, hsbmi_json_value *key);
 
 hsbmi_json_value hsbmi_json_take(hsbmi_json *json);
+
+enum {
+    HSBMI_JSON_MOST_DIGITS = 1024
+};
+
+/* The digits of a real that is whole, or no text. They are moved and not rounded, since a double
+ * would make one id of two. */
+hsbmi_text hsbmi_json_spell_whole(hsbmi_text real, char digits[HSBMI_JSON_MOST_DIGITS]);
 
 /* Ends the walk and gives its status. */
 hsbm_status hsbmi_json_close(hsbmi_json *json);

@@ -31,7 +31,7 @@ void hsbmi_set_system_message(hsbm_context *context, const char *verb, const cha
     char cause[128] = "unknown error";
     int number = errno;
     (void)strerror_r(number, cause, sizeof cause);
-    hsbmi_set_message(context, "cannot %s %.800s: %s", verb, path, cause);
+    hsbmi_set_message(context, "cannot %s %s: %s", verb, hsbmi_show_path(path).text, cause);
     errno = number;
 }
 
@@ -57,23 +57,37 @@ int hsbmi_character_length(const char *text, int64_t available)
     return point < least[length] || point > 0x10FFFF || surrogate ? 0 : length;
 }
 
-hsbmi_excerpt hsbmi_show(const char *text, int64_t length)
+/* Copies up to about `room` bytes, and gives how many. */
+static int64_t copy_masked(char *copy, int64_t room, const char *text, int64_t length)
 {
-    hsbmi_excerpt shown = {{0}};
     int64_t at = 0;
-    while (at < length && at < (int64_t)sizeof shown.text - 8) {
+    while (at < length && at < room) {
         int size = hsbmi_character_length(text + at, length - at);
         uint8_t lead = (uint8_t)text[at];
         if (size == 0 || lead < ' ' || lead == 0x7F ||
             (lead == 0xC2 && (uint8_t)text[at + 1] < 0xA0)) {
-            shown.text[at++] = lead == '\t' ? ' ' : '?';
+            copy[at++] = lead == '\t' ? ' ' : '?';
         } else {
-            memcpy(shown.text + at, text + at, (size_t)size);
+            memcpy(copy + at, text + at, (size_t)size);
             at += size;
         }
     }
+    return at;
+}
+
+hsbmi_excerpt hsbmi_show(const char *text, int64_t length)
+{
+    hsbmi_excerpt shown = {{0}};
+    int64_t at = copy_masked(shown.text, sizeof shown.text - 8, text, length);
     if (at < length) {
         memcpy(shown.text + at, "...", sizeof "...");
     }
+    return shown;
+}
+
+hsbmi_shown_path hsbmi_show_path(const char *path)
+{
+    hsbmi_shown_path shown = {{0}};
+    copy_masked(shown.text, sizeof shown.text - 4, path, (int64_t)strlen(path));
     return shown;
 }

@@ -29,6 +29,13 @@ typedef struct {
 /* The start of some text, as valid UTF-8 without control characters. */
 hsbmi_excerpt hsbmi_show(const char *text, int64_t length);
 
+typedef struct {
+    char text[400];
+} hsbmi_shown_path;
+
+/* The same with room for a path. */
+hsbmi_shown_path hsbmi_show_path(const char *path);
+
 /* The length of the UTF-8 character at `text`, or 0 if it is malformed or NUL. */
 int hsbmi_character_length(const char *text, int64_t available);
 

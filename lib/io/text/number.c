@@ -67,7 +67,7 @@ static void leave_c_locale(locale_t host)
 bool hsbmi_parse_real(const char *text, int64_t length, double *value)
 {
     char copy[LONGEST_REAL + 1];
-    if (length < 1 || length > LONGEST_REAL) {
+    if (length < 1 || length > LONGEST_REAL || text[0] > '9') {
         return false;
     }
     memcpy(copy, text, (size_t)length);
@@ -75,6 +75,10 @@ bool hsbmi_parse_real(const char *text, int64_t length, double *value)
     char *comma = strchr(copy, ',');
     if (comma && (strlen(comma) != strlen(",000") || copy[copy[0] == '-'] == '0')) {
         *comma = '.';
+    }
+    char *fortran = strpbrk(copy, "dD");
+    if (fortran && (strchr(copy, '.') || fortran[1] == '+' || fortran[1] == '-')) {
+        *fortran = 'e';
     }
     if (copy[strspn(copy, "0123456789+-.eE")]) {
         return false;

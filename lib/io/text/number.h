@@ -83,7 +83,8 @@ bool hsbmi_parse_integer(const char *text, int64_t length, int64_t *value);
 /* Also takes 7.0 and 1e+05, as pandas, NumPy and R write some integers. */
 bool hsbmi_parse_whole(const char *text, int64_t length, int64_t *value);
 
-/* A finite decimal number. A comma may stand for the point, unless it could mark thousands. */
+/* A finite decimal number. A comma may stand for the point, unless it could mark thousands, and
+ * D for the E, as in Fortran. */
 bool hsbmi_parse_real(const char *text, int64_t length, double *value);
 
 /* These give the end of what they print, and add no NUL. */

@@ -96,10 +96,28 @@ hsbm_status hsbmi_output_end(hsbm_output *output, hsbm_status status)
     return output->status;
 }
 
+/* In a name, these would steer the terminal. The controls after 0x7F take two bytes, which may be
+ * in two buffers, so they become the inverted question mark that has the same first byte. */
+static void mask_controls(hsbm_output *output)
+{
+    for (char *at = output->buffer; at < output->at; output->last_shown = *at++) {
+        uint8_t byte = (uint8_t)*at;
+        bool ends_line = byte == '\n' || (byte == '\r' && at + 1 < output->at && at[1] == '\n');
+        if ((byte < ' ' && byte != '\t' && !ends_line) || byte == 0x7F) {
+            *at = '?';
+        } else if (output->last_shown == '\xC2' && byte >= 0x80 && byte < 0xA0) {
+            *at = '\xBF';
+        }
+    }
+}
+
 static hsbm_status drain(hsbm_output *output, bool last)
 {
     int64_t count = output->at - output->buffer;
     if (!output->packed) {
+        if (output->destination.is_terminal) {
+            mask_controls(output);
+        }
         return hsbmi_destination_write(output->context, &output->destination, output->buffer,
                                        count);
     }
@@ -152,22 +170,79 @@ hsbm_status hsbm_output_write(hsbm_context *context, hsbm_output *output, const 
     return output->status;
 }
 
-hsbm_status hsbm_output_commit(hsbm_context *context, hsbm_output *output)
+/* Writes the last bytes of those outputs that are files, or of the others. */
+static hsbm_status finish_all(hsbm_context *context, hsbm_output *const *outputs, int64_t count,
+                              bool files)
 {
-    hsbm_status status = hsbmi_output_begin(context, output);
+    hsbm_status status = HSBM_OK;
+    for (int64_t i = 0; i < count; i++) {
+        for (hsbm_output *part = outputs[i]; status == HSBM_OK && part; part = part->companion) {
+            if ((part->destination.kind == HSBMI_TO_FILE) == files) {
+                part->context = context;
+                status = drain(part, true);
+                status = status == HSBM_OK ? hsbmi_destination_close(context, &part->destination)
+                                           : status;
+            }
+        }
+    }
+    return status;
+}
+
+static hsbm_status publish_all(hsbm_context *context, hsbm_output *const *outputs, int64_t count)
+{
+    hsbm_status status = HSBM_OK;
+    for (int64_t i = 0; i < count; i++) {
+        for (hsbm_output *part = outputs[i]; status == HSBM_OK && part; part = part->companion) {
+            status = hsbmi_destination_publish(context, &part->destination,
+                                               i + 1 < count || part->companion);
+        }
+    }
+    for (int64_t i = count - 1; i >= 0; i--) {
+        for (hsbm_output *part = outputs[i]; part; part = part->companion) {
+            (status == HSBM_OK ? hsbmi_destination_settle
+                               : hsbmi_destination_revoke)(&part->destination);
+        }
+    }
+    return status;
+}
+
+hsbm_status hsbm_output_commit_all(hsbm_context *context, hsbm_output *const *outputs,
+                                   int64_t output_count)
+{
+    if (!context || output_count < 0 || (!outputs && output_count > 0)) {
+        return hsbmi_fail(context, HSBM_ERROR_ARGUMENT,
+                          "outputs is NULL, or its length is negative");
+    }
+    hsbm_status status = HSBM_OK;
+    for (int64_t i = 0; status == HSBM_OK && i < output_count; i++) {
+        status = hsbmi_output_begin(context, outputs[i]);
+        for (int64_t earlier = 0; status == HSBM_OK && earlier < i; earlier++) {
+            if (outputs[earlier] == outputs[i]) {
+                status = hsbmi_fail(context, HSBM_ERROR_ARGUMENT, "an output is listed twice");
+            }
+        }
+    }
     if (status != HSBM_OK) {
         return status;
     }
-    for (hsbm_output *part = output; status == HSBM_OK && part; part = part->companion) {
-        part->context = context;
-        status = drain(part, true);
-        status = status == HSBM_OK ? hsbmi_destination_close(context, &part->destination) : status;
+    /* What a stream has taken can't be taken back, so the files go first. */
+    status = finish_all(context, outputs, output_count, true);
+    status = status == HSBM_OK ? finish_all(context, outputs, output_count, false) : status;
+    status = status == HSBM_OK ? publish_all(context, outputs, output_count) : status;
+    for (int64_t i = 0; i < output_count; i++) {
+        outputs[i]->committed = hsbmi_output_end(outputs[i], status) == HSBM_OK;
     }
-    for (hsbm_output *part = output; status == HSBM_OK && part; part = part->companion) {
-        status = hsbmi_destination_publish(context, &part->destination);
-    }
-    output->committed = status == HSBM_OK;
-    return hsbmi_output_end(output, status);
+    return status;
+}
+
+hsbm_status hsbm_output_commit(hsbm_context *context, hsbm_output *output)
+{
+    return hsbm_output_commit_all(context, &output, 1);
+}
+
+const char *hsbm_output_names_path(const hsbm_output *output)
+{
+    return output && output->companion ? output->companion->destination.path : "";
 }
 
 const char *hsbm_output_bytes(const hsbm_output *output)

@@ -18,6 +18,7 @@ struct hsbm_output {
     hsbmi_allocator allocator;
     hsbm_status status;
     bool committed;
+    char last_shown; /* to a terminal */
     double fraction;
     char *buffer, *at;
     hsbmi_destination destination;

@@ -9,7 +9,6 @@ enum {
     PIECE_BYTES = 1 << 16,
     PIECES_A_THREAD = 8,
     MOST_PIECES = 64,
-    LONGEST_ROW = 1 << 28,
     AHEAD = 8
 };
 
@@ -81,10 +80,10 @@ static hsbm_status cut_pieces(reading *job)
         int64_t size = job->piece_count == 0 ? job->first_piece_bytes : PIECE_BYTES;
         const char *last = end - at > size ? at + size : end - 1;
         const char *stop = (const char *)memchr(last, '\n', (size_t)(end - last)) + 1;
-        if (stop - at > LONGEST_ROW + PIECE_BYTES) {
+        if (stop - at > HSBMI_LONGEST_ROW + PIECE_BYTES) {
             return hsbmi_fail_limit(job->source, size > PIECE_BYTES ? at : last,
                                     "a row is over the limit of %d MiB, or a quote is never closed",
-                                    LONGEST_ROW >> 20);
+                                    HSBMI_LONGEST_ROW >> 20);
         }
         job->pieces[job->piece_count++] = (hsbmi_piece){
             .begin = at, .cursor = {.at = at, .end = stop, .dialect = job->rows->start.dialect}};

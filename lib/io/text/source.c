@@ -16,7 +16,7 @@ enum {
     HEAD_BYTES = 1 << 16,
     STEP_BYTES = 1 << 20,
     READ_GRAIN = 4 << 20,
-    READ_ROUND = 64 << 20
+    READ_ROUND = 32 << 20
 };
 
 static const char STAGE[] = "loading";
@@ -24,6 +24,7 @@ static const char STAGE[] = "loading";
 typedef struct {
     char *bytes;
     int64_t size, capacity;
+    int64_t checked, row_start; /* no line ends between the two */
 } buffer;
 
 static hsbm_status make_room(const hsbmi_source *source, buffer *text, int64_t more)
@@ -61,6 +62,12 @@ static hsbm_status check_is_text(const hsbmi_source *source, const buffer *text)
         return hsbmi_fail_at(source, NULL,
                              "this is a zip archive or a workbook; unpack it or save it as CSV");
     }
+    if (starts_with(text, "\3757zXZ") || starts_with(text, "\x28\xB5\x2F\xFD") ||
+        (starts_with(text, "BZh") && text->size > 10 &&
+         memcmp(text->bytes + 4, "1AY&SY", 6) == 0)) {
+        return hsbmi_fail_at(source, NULL,
+                             "this is compressed with xz, zstd or bzip2; unpack it, or use gzip");
+    }
     const char *nul = memchr(text->bytes, '\0', head_size(text));
     if (nul) {
         hsbmi_source head = *source;
@@ -68,6 +75,25 @@ static hsbm_status check_is_text(const hsbmi_source *source, const buffer *text)
         return hsbmi_fail_at(&head, nul, "a NUL byte: the file is binary or UTF-16, not UTF-8");
     }
     return HSBM_OK;
+}
+
+/* Run on each part that is loaded, so that a row past the limit is not loaded to its end. */
+static hsbm_status check_row_length(const hsbmi_source *source, buffer *text)
+{
+    const char *part = text->bytes + text->checked;
+    size_t size = (size_t)(text->size - text->checked);
+    text->checked = text->size;
+    if (memchr(part, '\n', size) || memchr(part, '\r', size)) {
+        text->row_start = text->size;
+    }
+    if (text->size - text->row_start <= HSBMI_LONGEST_ROW ||
+        hsbmi_choose_format(source->options, source->path) == HSBM_FORMAT_HIF) {
+        return HSBM_OK;
+    }
+    hsbmi_source so_far = *source;
+    so_far.begin = text->bytes;
+    return hsbmi_fail_limit(&so_far, text->bytes + text->row_start,
+                            "a row is over the limit of %d MiB", HSBMI_LONGEST_ROW >> 20);
 }
 
 static hsbm_status read_stream(const hsbmi_source *source, int file, buffer *text)
@@ -89,6 +115,7 @@ static hsbm_status read_stream(const hsbmi_source *source, int file, buffer *tex
         if (in_head && text->size >= HEAD_BYTES && !is_gzip(text)) {
             status = check_is_text(source, text);
         }
+        status = status == HSBM_OK ? check_row_length(source, text) : status;
         status = status == HSBM_OK ? hsbmi_progress(source->context, STAGE, 0) : status;
         if (status != HSBM_OK) {
             return status;
@@ -128,6 +155,7 @@ static hsbm_status read_regular(const hsbmi_source *source, int file, int64_t si
         }
         text->size += count;
         status = is_gzip(text) ? HSBM_OK : check_is_text(source, text);
+        status = status == HSBM_OK ? check_row_length(source, text) : status;
         if (status == HSBM_OK) {
             status = hsbmi_progress(source->context, STAGE, (double)text->size / (double)size);
         }
@@ -168,8 +196,28 @@ static hsbm_status fail_inflating(const hsbmi_source *source, int code, const bu
                          code == Z_BUF_ERROR ? "truncated" : "damaged");
 }
 
-static hsbm_status inflate_all(const hsbmi_source *source, z_stream *stream, const buffer *packed,
-                               buffer *text)
+/* Shows the origin's preview a copy of the first whole lines, as a source of their own. */
+static hsbm_status show_preview(const hsbmi_source *source, hsbmi_origin origin, const buffer *text)
+{
+    int64_t size = text->size;
+    while (size > 0 && text->bytes[size - 1] != '\n' && text->bytes[size - 1] != '\r') {
+        size--;
+    }
+    hsbmi_notices unused = {""};
+    hsbmi_source start;
+    hsbm_status status =
+        hsbmi_source_open(source->context, (hsbmi_origin){.bytes = text->bytes, .byte_count = size},
+                          source->options, &unused, &start);
+    start.path = source->path;
+    start.name = source->name;
+    start.stored_size = source->stored_size;
+    status = status == HSBM_OK ? origin.preview(&start) : status;
+    hsbmi_source_close(&start);
+    return status == HSBM_ERROR_FORMAT ? HSBM_OK : status;
+}
+
+static hsbm_status inflate_all(const hsbmi_source *source, hsbmi_origin origin, z_stream *stream,
+                               const buffer *packed, buffer *text)
 {
     const Bytef *end = (const Bytef *)packed->bytes + packed->size;
     stream->next_in = (const Bytef *)packed->bytes;
@@ -196,6 +244,11 @@ static hsbm_status inflate_all(const hsbmi_source *source, z_stream *stream, con
             return fail_inflating(source, code, text);
         }
         status = in_head ? check_is_text(source, text) : HSBM_OK;
+        if (status == HSBM_OK && in_head && text->size >= HEAD_BYTES && origin.preview &&
+            !is_gzip(text)) {
+            status = show_preview(source, origin, text);
+        }
+        status = status == HSBM_OK ? check_row_length(source, text) : status;
         if (status == HSBM_OK) {
             status =
                 hsbmi_progress(source->context, STAGE, 1 - (double)left / (double)packed->size);
@@ -204,7 +257,7 @@ static hsbm_status inflate_all(const hsbmi_source *source, z_stream *stream, con
     return status;
 }
 
-static hsbm_status decompress(const hsbmi_source *source, buffer *text)
+static hsbm_status decompress(const hsbmi_source *source, hsbmi_origin origin, buffer *text)
 {
     z_stream stream = hsbmi_gzip_stream(&source->context->allocator);
     if (inflateInit2(&stream, HSBMI_GZIP_WINDOW) != Z_OK) {
@@ -212,7 +265,7 @@ static hsbm_status decompress(const hsbmi_source *source, buffer *text)
     }
     buffer packed = *text;
     *text = (buffer){0};
-    hsbm_status status = inflate_all(source, &stream, &packed, text);
+    hsbm_status status = inflate_all(source, origin, &stream, &packed, text);
     inflateEnd(&stream);
     hsbmi_free(packed.bytes);
     return status;
@@ -226,31 +279,51 @@ static hsbm_status copy_bytes(const hsbmi_source *source, const char *bytes, int
         int64_t count = size - text->size < READ_GRAIN ? size - text->size : READ_GRAIN;
         memcpy(text->bytes + text->size, bytes + text->size, (size_t)count);
         text->size += count;
-        status = hsbmi_progress(source->context, STAGE, (double)text->size / (double)size);
+        status = check_row_length(source, text);
+        status = status == HSBM_OK
+                     ? hsbmi_progress(source->context, STAGE, (double)text->size / (double)size)
+                     : status;
     }
     return status;
 }
 
-static hsbm_status load(const hsbmi_source *source, hsbmi_origin origin, buffer *text)
+static hsbm_status load(hsbmi_source *source, hsbmi_origin origin, buffer *text)
 {
     hsbm_status status = origin.path ? read_path(source, origin.path, text)
                                      : copy_bytes(source, origin.bytes, origin.byte_count, text);
+    source->stored_size = text->size;
     if (status == HSBM_OK && is_gzip(text)) {
-        status = decompress(source, text);
+        status = decompress(source, origin, text);
     }
     status = status == HSBM_OK ? check_is_text(source, text) : status;
     return status == HSBM_OK ? make_room(source, text, 1 + PADDING) : status;
 }
 
-static void end_lines_with_newlines(buffer *text)
+/* The next CR or LF that is outside a quoted field, or `end`. */
+static char *find_line_end(char *at, char *end)
 {
-    const char *newline = memchr(text->bytes, '\n', (size_t)text->size);
-    char *next = text->bytes;
-    char *end = text->bytes + text->size;
-    if (!newline || newline + 1 == end) {
-        while ((next = memchr(next, '\r', (size_t)(end - next)))) {
-            *next = '\n';
+    for (const char *row = at; at < end && *at != '\r' && *at != '\n'; at++) {
+        /* A doubled quote closes a field and opens it again. */
+        if (*at == '"' && (at == row || strchr(",;|:\t \"\xBF", at[-1]))) {
+            char *close = memchr(at + 1, '"', (size_t)(end - at - 1));
+            at = close ? close : at;
         }
+    }
+    return at;
+}
+
+/* The first line's end tells whether CR alone ends the lines. JSON has no lines to speak of. */
+static void end_lines_with_newlines(buffer *text, bool is_json)
+{
+    char *end = text->bytes + text->size;
+    char *next = is_json ? end : find_line_end(text->bytes, end);
+    char *after = next;
+    while (after < end && *after == '\r') {
+        after++;
+    }
+    for (bool alone = after == end || *after != '\n'; alone && next < end;
+         next = find_line_end(next + 1, end)) {
+        *next = next + 1 < end && next[1] == '\n' && *next == '\r' ? ' ' : '\n';
     }
     if (text->size == 0 || end[-1] != '\n') {
         text->bytes[text->size++] = '\n';
@@ -278,7 +351,8 @@ hsbm_status hsbmi_source_open(hsbm_context *context, hsbmi_origin origin,
     hsbm_status status = load(source, origin, &text);
     source->block = text.bytes;
     if (status == HSBM_OK) {
-        end_lines_with_newlines(&text);
+        end_lines_with_newlines(&text, hsbmi_choose_format(source->options, source->path) ==
+                                           HSBM_FORMAT_HIF);
         memset(text.bytes + text.size, 0, PADDING);
         source->begin = text.bytes + (starts_with(&text, "\xEF\xBB\xBF") ? 3 : 0);
         source->end = text.bytes + text.size;
@@ -315,10 +389,10 @@ void hsbmi_set_message_at(const hsbmi_source *source, const char *at, const char
     (void)vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
     if (at) {
-        hsbmi_set_message(source->context, "%.400s: line %lld: %s", source->name,
+        hsbmi_set_message(source->context, "%s: line %lld: %s", hsbmi_show_path(source->name).text,
                           hsbmi_line_number(source, at), cause);
     } else {
-        hsbmi_set_message(source->context, "%.400s: %s", source->name, cause);
+        hsbmi_set_message(source->context, "%s: %s", hsbmi_show_path(source->name).text, cause);
     }
 }
 

@@ -5,6 +5,10 @@
 #include "io/text/message.h"
 #include "io/text/options.h"
 
+enum {
+    HSBMI_LONGEST_ROW = 1 << 28
+};
+
 /* The text is a private copy, since a mapped file that shrinks would kill the process. It is
  * uncompressed and starts after any byte-order mark. Its last byte is '\n', and 64 NULs follow. */
 typedef struct {
@@ -15,12 +19,15 @@ typedef struct {
     hsbmi_notices *notices;
     char *block;
     const char *begin, *end;
+    int64_t stored_size; /* before any gzip was undone */
 } hsbmi_source;
 
 /* Where text comes from: `path`, or if that is NULL, `bytes`. */
 typedef struct {
     const char *path, *bytes;
     int64_t byte_count;
+    /* If set, it sees the first lines of gzipped text. Only HSBM_ERROR_LIMIT stops the loading. */
+    hsbm_status (*preview)(const hsbmi_source *source);
 } hsbmi_origin;
 
 /* Close the source also after a failure. */
