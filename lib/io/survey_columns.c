@@ -216,7 +216,9 @@ static bool keeps_apart(const sample *from, const column *of)
     /* A leader may stand before sorted members, but what follows them is something else. */
     bool breaks_order =
         of->others_rise && !of->is_first && of->count >= LEAST_ROWS && shares_less(of);
-    bool shares_few = (double)of->shared <= of->expected_shared / (of->clashes > 1 ? 2 : 4);
+    /* In an order that we can't see, the ends of a wide row share less. */
+    double width = fmax(4, (double)from->field_count / (double)from->row_count);
+    bool shares_few = (double)of->shared <= of->expected_shared / (of->clashes > 1 ? 2 : width);
     return !avoids_its_row && (breaks_order || (shares_few && nats_apart(from, of) > SURE_NATS));
 }
 

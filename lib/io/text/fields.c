@@ -140,8 +140,9 @@ static bool is_comment(const hsbmi_cursor *cursor, const char *at)
 bool hsbmi_start_row(hsbmi_cursor *cursor)
 {
     const char *at = skip_blanks(cursor->at, &cursor->dialect);
-    bool comment = is_comment(cursor, at);
-    if (comment || holds_nothing(at, &cursor->dialect)) {
+    bool is_plain = hsbmi_is_digit(*at);
+    bool comment = !is_plain && is_comment(cursor, at);
+    if (comment || (!is_plain && holds_nothing(at, &cursor->dialect))) {
         cursor->comments += comment;
         cursor->at = line_end(cursor, at) + 1;
         return false;
