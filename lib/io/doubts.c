@@ -217,6 +217,21 @@ static bool is_headed_table(const findings *found, const hsbm_names *vertices)
            (hsbmi_names_are_integers(vertices) || found->survey.has_lone_column);
 }
 
+/* pandas heads its columns 0,1,2 and pads the short rows. Unpadded, that is just a hyperedge. */
+static bool numbers_padded_columns(const hsbmi_head *head)
+{
+    const hsbmi_head_row *first = head->rows;
+    bool pads = false;
+    for (const hsbmi_head_row *row = first + 1; row < first + head->count; row++) {
+        if (row->cells != first->width) {
+            return false;
+        }
+        pads |= row->width < row->cells;
+    }
+    hsbmi_field corner = pads ? hsbmi_head_field(first, 0) : (hsbmi_field){"", 0, false};
+    return hsbmi_is_word(corner.text, corner.length, "0") && hsbmi_counts_members(first);
+}
+
 static hsbm_status doubt_shape(findings *found, const hsbm_names *vertices)
 {
     const hsbmi_source *source = found->source;
@@ -236,8 +251,10 @@ static hsbm_status doubt_shape(findings *found, const hsbm_names *vertices)
     if (status != HSBM_OK) {
         return status;
     }
-    bool is_own = separator == ',' && found->survey.rises;
-    if (guesses && is_bare && !is_own &&
+    if (guesses && is_bare && numbers_padded_columns(found->head)) {
+        return fail_header(found, 0);
+    }
+    if (guesses && is_bare && !found->survey.is_trusted &&
         hsbmi_first_row_counts(rows, vertices, separator == ' ' || separator == '\t')) {
         return fail_counts(found);
     }

@@ -21,7 +21,7 @@ typedef enum {
 typedef struct {
     int64_t width;        /* of the widest row in the sample */
     bool is_table;        /* nearly all rows have that width */
-    bool rises;           /* in each, the ids rise */
+    bool is_trusted;      /* for the order of its ids */
     bool repeats, binary; /* rows are full of repeats; and those are of two values */
     bool has_lone_column; /* some column shares no value with another, if only by chance */
     int32_t odd_count;    /* of columns that hold no members; at least 1 with `repeats` */

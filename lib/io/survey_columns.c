@@ -3,13 +3,10 @@
  * far fewer values than shuffling would give, or alone runs into the members of its own row. */
 #include <math.h>
 
-#include "io/survey.h"
+#include "io/survey_sample.h"
 
 enum {
-    LEAST_FIELDS = 4096,
-    LEAST_ROWS = 64,
-    /* Two fields of such a sample hold the same name some hundred times. */
-    FIELDS_A_ROOT = 16,
+    LEAST_ROWS = HSBMI_LEAST_SAMPLED_ROWS,
     /* So many clashes are expected, and never missed by chance. */
     SURE_CLASHES = 8,
     ROWS_OF_A_TREND = 8
@@ -18,103 +15,17 @@ enum {
 /* A list passes for a table by chance less than once in e^12. */
 static const double SURE_NATS = 12;
 
-typedef struct {
-    int32_t name;
-    int32_t total, here; /* its fields in the sample, and in the column at hand */
-    int32_t last_row;
-    double number;
-} value;
-
-typedef struct {
-    int64_t row_count, field_count, repeat_count, repeating_rows, word_count;
-    int64_t *rows, *starts;
-    int32_t *fields; /* indices into `values` */
-    value *values;
-    int32_t value_count;
-    int64_t width, full_rows;
-    bool rises, is_sorted;
-} sample;
+typedef hsbmi_sample sample;
+typedef hsbmi_sampled_value value;
 
 typedef struct {
     int64_t count, words, fractions, distinct;
-    int64_t shared,
-        clashes; /* its values that other columns have; its fields that their row repeats */
+    int64_t shared;  /* its values that other columns have */
+    int64_t clashes; /* its fields that their row repeats */
     double expected_shared, variance, expected_clashes;
     double least, most, others_least, others_most;
     bool is_first, ascends, counts_rows, others_rise;
 } column;
-
-double hsbmi_name_as_number(const hsbm_names *names, int32_t index)
-{
-    if (hsbmi_names_are_integers(names)) {
-        return (double)hsbmi_name_value(names, index);
-    }
-    hsbmi_text text = hsbmi_string_at(&names->strings, index);
-    double number = 0;
-    return hsbmi_parse_real(text.text, text.length, &number) ? number : NAN;
-}
-
-/* Takes a row from each stretch of `stride`, at an uneven place so as not to beat with a pattern.
- */
-static void choose_rows(const hsbmi_rows *rows, int64_t first, int64_t stride, sample *found)
-{
-    bool falls = true;
-    bool climbs = found->rises = true;
-    for (int64_t start = first; start < rows->count; start += stride) {
-        int64_t row =
-            start + (int64_t)((uint64_t)start * UINT64_C(0x9E3779B97F4A7C15) >> 33) % stride;
-        int64_t size = row < rows->count ? hsbmi_row_size(rows, row) : 0;
-        if (size < 2 || found->field_count + size > INT32_MAX / 4) {
-            continue;
-        }
-        const int32_t *codes = rows->codes + rows->offsets[row];
-        for (int64_t i = 1; i < size; i++) {
-            found->rises &= codes[i - 1] < codes[i];
-            climbs &= codes[i - 1] <= codes[i];
-            falls &= codes[i - 1] >= codes[i];
-        }
-        found->rows[found->row_count++] = row;
-        found->field_count += size;
-        found->full_rows = size > found->width ? 1 : found->full_rows + (size == found->width);
-        found->width = size > found->width ? size : found->width;
-    }
-    found->is_sorted = climbs || falls;
-}
-
-static bool collect_values(hsbmi_arena *arena, const hsbmi_rows *rows, const hsbm_names *names,
-                           sample *found)
-{
-    int64_t most = found->field_count < names->count ? found->field_count : names->count;
-    int bits = 65 - __builtin_clzll((uint64_t)most);
-    int32_t *slots = hsbmi_take_zeroed(arena, INT64_C(1) << bits, sizeof *slots);
-    found->values = hsbmi_take(arena, most, sizeof *found->values);
-    found->fields = hsbmi_take(arena, found->field_count, sizeof *found->fields);
-    found->starts = hsbmi_take_zeroed(arena, found->row_count + 1, sizeof *found->starts);
-    for (int32_t row = 0, at = 0; !arena->failed && row < found->row_count; row++) {
-        int64_t repeats = found->repeat_count;
-        for (int64_t pin = rows->offsets[found->rows[row]];
-             pin < rows->offsets[found->rows[row] + 1]; pin++) {
-            int32_t name = rows->codes[pin];
-            uint32_t slot = (uint32_t)name * 0x9E3779B1U >> (32 - bits);
-            while (slots[slot] && found->values[slots[slot] - 1].name != name) {
-                slot = (slot + 1) & ((1U << bits) - 1);
-            }
-            if (!slots[slot]) {
-                found->values[found->value_count] =
-                    (value){name, 0, 0, -1, hsbmi_name_as_number(names, name)};
-                slots[slot] = ++found->value_count;
-            }
-            value *seen = &found->values[found->fields[at++] = slots[slot] - 1];
-            seen->total++;
-            found->repeat_count += seen->last_row == row;
-            found->word_count += isnan(seen->number) != 0;
-            seen->last_row = row;
-        }
-        found->starts[row + 1] = at;
-        found->repeating_rows += found->repeat_count > repeats;
-    }
-    return !arena->failed;
-}
 
 static void count_field(sample *from, int64_t row, int64_t at, column *found)
 {
@@ -189,10 +100,25 @@ static column measure_column(sample *from, int64_t place)
     return found;
 }
 
+/* A numbering of its own would run into the others' where their ranges overlap. Ids from one stock
+ * may fill each other's gaps, as along a loose path. This is the log of the odds for that. */
+static double nats_interleaved(const sample *from, const column *of)
+{
+    int64_t inside = 0;
+    for (const value *one = from->values; one < from->values + from->value_count; one++) {
+        inside += one->here > 0 && one->number > of->others_least && one->number < of->others_most;
+    }
+    if (inside == 0 || of->shared > 0 || of->fractions > 0) {
+        return 0;
+    }
+    double taken = (double)(from->value_count - of->distinct);
+    return -(double)inside * log1p(-fmin(taken / (of->others_most - of->others_least + 1), 0.5));
+}
+
 /* The log of the odds that the column's values are shared an eighth as often as by shuffling. */
 static double nats_apart(const sample *from, const column *of)
 {
-    double nats = 0;
+    double nats = -nats_interleaved(from, of);
     for (const value *one = from->values; one < from->values + from->value_count; one++) {
         double chance = fmin(chance_of_sharing(from, of, one), 1 - 0x1p-50);
         nats += is_shared(one) ? -log(8) : log((1 - chance / 8) / (1 - chance));
@@ -205,21 +131,33 @@ static bool shares_less(const column *of)
     return of->expected_shared - (double)of->shared > 3 * sqrt(of->variance) + 1;
 }
 
+static bool avoids_its_row(const column *of)
+{
+    return SURE_CLASHES * (double)(of->clashes + 1) <= of->expected_clashes;
+}
+
 static bool keeps_apart(const sample *from, const column *of)
 {
-    /* Order alone sets columns apart, and puts a hub of every row in the same one. */
+    /* Order alone makes columns share less. */
     if (from->is_sorted || from->width == 2) {
-        bool is_hub = of->distinct == 1 && of->words == 0 && of->most < of->others_most;
-        return of->shared == 0 && !is_hub && nats_apart(from, of) > SURE_NATS;
+        return (of->shared == 0 || of->distinct == 1) && nats_apart(from, of) > SURE_NATS;
     }
-    bool avoids_its_row = SURE_CLASHES * (double)(of->clashes + 1) <= of->expected_clashes;
     /* A leader may stand before sorted members, but what follows them is something else. */
     bool breaks_order =
         of->others_rise && !of->is_first && of->count >= LEAST_ROWS && shares_less(of);
     /* In an order that we can't see, the ends of a wide row share less. */
     double width = fmax(4, (double)from->field_count / (double)from->row_count);
     bool shares_few = (double)of->shared <= of->expected_shared / (of->clashes > 1 ? 2 : width);
-    return !avoids_its_row && (breaks_order || (shares_few && nats_apart(from, of) > SURE_NATS));
+    return !avoids_its_row(of) &&
+           (breaks_order || (shares_few && nats_apart(from, of) > SURE_NATS));
+}
+
+/* Small weights and late times keep a row sorted by lying beyond its members. Among sorted members,
+ * the chance that no other field reaches into an end's range falls by about a nat a row. */
+static bool lies_beyond(const sample *from, bool last)
+{
+    return from->is_sorted &&
+           (double)(from->row_count - 8 * hsbmi_count_within_end(from, last)) > SURE_NATS;
 }
 
 /* A list that was drawn with replacement clashes too, but its columns are alike. */
@@ -234,13 +172,14 @@ static bool clashes_alone(const sample *from, const column *of)
            (often || (unlike && of->clashes > 1));
 }
 
-/* Each vertex with its neighbours also counts the rows, but then the others have the same range. */
-static bool numbers_rows(const sample *from, const column *of)
+/* Rows in the order of a member ascend too, but then the others have the same range. */
+static bool orders_rows(const sample *from, const column *of)
 {
     double slack = (of->most - of->least) / 10 + (double)from->width;
     bool same_range =
         fabs(of->others_most - of->most) <= slack && fabs(of->others_least - of->least) <= slack;
-    return of->counts_rows && of->count >= ROWS_OF_A_TREND && !same_range;
+    bool trends = of->counts_rows || (of->ascends && !from->is_sorted && !avoids_its_row(of));
+    return trends && of->distinct >= ROWS_OF_A_TREND && !same_range;
 }
 
 static bool is_of_another_kind(const sample *from, const column *of)
@@ -255,6 +194,23 @@ static bool is_of_another_kind(const sample *from, const column *of)
         return of->shared == 0 || of->least < 0;
     }
     return of->shared == 0 && 2 * other_words >= others + (from->width > 3);
+}
+
+/* A constant that is no id would run into the ids, or lie off their range. One that just completes
+ * an unbroken count is a vertex in every hyperedge, unless it could be a 0 or 1 before them all. */
+static bool is_hub(const sample *from, const column *of)
+{
+    const hsbm_names *names = from->names;
+    if (of->distinct > 1 || !hsbmi_names_count_from(names, names->first) ||
+        of->least == (double)names->first) {
+        return false;
+    }
+    double code = of->least - (double)names->first;
+    int64_t uses = 0;
+    for (int64_t pin = 0; pin < from->list->code_count; pin++) {
+        uses += from->list->codes[pin] == code;
+    }
+    return uses <= from->list->count;
 }
 
 static hsbmi_look look_of(const column *of)
@@ -272,11 +228,12 @@ static hsbmi_look look_of(const column *of)
     return of->ascends || late ? HSBMI_TIMES : HSBMI_WEIGHTS;
 }
 
-static void judge_columns(sample *from, hsbmi_survey *survey)
+static void judge_columns(sample *from, const bool beyond[2], hsbmi_survey *survey)
 {
     column found[HSBMI_SURVEYED + 1] = {{0}};
     bool odd[HSBMI_SURVEYED + 1] = {false};
-    bool some_are_whole = false;
+    /* Ragged rows, or pairs, of nothing but fractions may hold codes such as 250.1. */
+    bool fractions_measure = survey->is_table && from->width > 2;
     for (int i = 0; i <= HSBMI_SURVEYED; i++) {
         bool is_last = i == HSBMI_SURVEYED;
         if (is_last ? survey->is_table && from->width <= HSBMI_SURVEYED : i >= from->width) {
@@ -285,9 +242,11 @@ static void judge_columns(sample *from, hsbmi_survey *survey)
         column *one = &found[i];
         *one = measure_column(from, is_last ? -1 : i);
         if (10 * one->count >= 9 * from->row_count) {
-            odd[i] =
-                is_of_another_kind(from, one) || keeps_apart(from, one) || numbers_rows(from, one);
-            some_are_whole |= one->words + one->fractions == 0;
+            odd[i] = (i == 0 && beyond[0]) || ((is_last || i == from->width - 1) && beyond[1]) ||
+                     is_of_another_kind(from, one) || keeps_apart(from, one) ||
+                     orders_rows(from, one);
+            odd[i] = odd[i] && !is_hub(from, one);
+            fractions_measure |= one->words + one->fractions == 0;
             survey->has_lone_column |= one->shared == 0;
         } else {
             one->count = 0;
@@ -297,7 +256,7 @@ static void judge_columns(sample *from, hsbmi_survey *survey)
         }
     }
     for (int i = 0; i <= HSBMI_SURVEYED; i++) {
-        odd[i] |= some_are_whole && found[i].count > 0 && found[i].words == 0 &&
+        odd[i] |= fractions_measure && found[i].count > 0 && found[i].words == 0 &&
                   8 * found[i].fractions >= found[i].count;
         survey->odd_count += odd[i];
     }
@@ -321,26 +280,34 @@ static void find_repeats(const sample *from, hsbmi_survey *survey)
     survey->odd_count += survey->repeats && survey->odd_count == 0;
 }
 
+static bool all_rise(const hsbmi_rows *rows)
+{
+    for (int64_t row = 0; row < rows->count; row++) {
+        for (int64_t pin = rows->offsets[row] + 1; pin < rows->offsets[row + 1]; pin++) {
+            if (rows->codes[pin - 1] >= rows->codes[pin]) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
 hsbm_status hsbmi_survey_columns(hsbm_context *context, const hsbmi_rows *rows, int64_t first,
                                  const hsbm_names *names, bool trusts_order, hsbmi_survey *survey)
 {
-    int64_t stride =
-        rows->code_count / (int64_t)fmax(LEAST_FIELDS, FIELDS_A_ROOT * sqrt(names->count));
-    stride = stride < rows->count / LEAST_ROWS ? stride : rows->count / LEAST_ROWS;
-    stride = stride > 1 ? stride : 1;
     hsbmi_arena arena = {.context = context};
-    sample found = {.rows = hsbmi_take(&arena, rows->count / stride + 1, sizeof *found.rows)};
-    if (!arena.failed) {
-        choose_rows(rows, first, stride, &found);
-    }
+    sample found = hsbmi_sample_rows(&arena, rows, first, names);
+    bool beyond[2] = {lies_beyond(&found, false), lies_beyond(&found, true)};
+    bool integers = hsbmi_names_are_integers(names);
+    /* The sample may have missed the few rows in which a weight passes a member. */
     *survey = (hsbmi_survey){.width = found.width,
-                             .rises = found.rises,
-                             .is_table = 10 * found.full_rows >= 9 * found.row_count};
+                             .is_table = 10 * found.full_rows >= 9 * found.row_count,
+                             .is_trusted = trusts_order && integers && found.rises &&
+                                           (!(beyond[0] || beyond[1]) || all_rise(rows))};
     /* Two columns of integers could be anything, and are most often pairs. */
-    bool trusted =
-        hsbmi_names_are_integers(names) && (found.width == 2 || (trusts_order && found.rises));
-    if (found.row_count > 1 && !trusted && collect_values(&arena, rows, names, &found)) {
-        judge_columns(&found, survey);
+    if (found.row_count > 1 && !survey->is_trusted && !(integers && found.width == 2) &&
+        hsbmi_sample_values(&arena, &found)) {
+        judge_columns(&found, beyond, survey);
         find_repeats(&found, survey);
     }
     hsbm_status status = arena.failed ? hsbmi_fail_memory(context) : HSBM_OK;

@@ -26,6 +26,7 @@ static void measure_row(hsbmi_cursor *cursor, hsbmi_head_row *row)
     hsbmi_field field;
     for (int64_t number = 0; hsbmi_next_field(cursor, &field); number++) {
         int64_t value = 0;
+        row->cells++;
         row->width = hsbmi_is_filled(field) ? number + 1 : row->width;
         row->filled += hsbmi_is_filled(field);
         bool integer = hsbmi_parse_whole(field.text, field.length, &value) ||

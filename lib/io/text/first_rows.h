@@ -12,7 +12,7 @@ enum {
 typedef struct {
     hsbmi_cursor inside, after;
     bool starts_with_integer;
-    int64_t width;            /* up to its last field that is not empty */
+    int64_t cells, width;     /* its fields; those up to the last that is not empty */
     int64_t filled, integers; /* how many of its fields are so */
 } hsbmi_head_row;
 
