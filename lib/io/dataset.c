@@ -20,11 +20,11 @@ static hsbm_status check_options(const hsbmi_source *source, hsbm_format format)
                           "--member-column and --split are for a hyperedge a row, and not for an "
                           "incidence table");
     }
-    if ((members || *options->weight_column) && format > HSBM_FORMAT_INCIDENCE) {
-        return hsbmi_fail(
-            source->context, HSBM_ERROR_ARGUMENT,
-            "--member-column, --weight-column and --split don't apply to this format; "
-            "add --format list if the file is a table");
+    if (((members || *options->weight_column) && format > HSBM_FORMAT_INCIDENCE) ||
+        (incidence && format >= HSBM_FORMAT_GMT)) {
+        return hsbmi_fail(source->context, HSBM_ERROR_ARGUMENT,
+                          "this format has no columns to choose or split; to choose a table's, "
+                          "use --format list or --format incidence");
     }
     return HSBM_OK;
 }

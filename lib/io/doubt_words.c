@@ -35,8 +35,11 @@ hsbm_status hsbmi_doubt_total(const hsbmi_source *source, const hsbmi_rows *rows
     const char *last = rows->start.end;
     hsbmi_field word = last_row_before(rows, &last);
     const char *above = last;
+    bool is_alone =
+        rows->pick && rows->count > 0 &&
+        hsbmi_row_size(rows, rows->count - 1) - (rows->pick->lead != HSBMI_NO_FIELD) < 2;
     if (hsbmi_marks_a_total(word.text, word.length) && !hsbmi_is_quoted(word) &&
-        is_number(last_row_before(rows, &above))) {
+        (is_alone || is_number(last_row_before(rows, &above)))) {
         return hsbmi_fail_at(
             source, last,
             "'%s' looks like a total; remove the row, or quote the word if it is a name",

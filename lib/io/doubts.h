@@ -15,7 +15,7 @@ hsbm_status hsbmi_doubt_opening(const hsbmi_source *source, const hsbmi_head *he
 hsbm_status hsbmi_doubt_list(const hsbmi_source *source, const hsbmi_head *head, int32_t titles,
                              const hsbmi_rows *rows, const hsbm_names *vertices);
 
-/* Refuses a table whose last row is a total under numbers. */
+/* Refuses a table whose last row is a total: under numbers, or with no second member. */
 hsbm_status hsbmi_doubt_total(const hsbmi_source *source, const hsbmi_rows *rows);
 
 /* Refuses numbers that are run together and, unless it `allows_strays`, a few words among numbers.

@@ -27,14 +27,18 @@ static hsbm_status read_by_header(hsbmi_source *source, const hsbmi_head *head,
     return hsbmi_read_list(source, head, dataset);
 }
 
+/* A list as we write it is one under any extension. */
+static bool is_written_list(const hsbmi_source *source)
+{
+    return hsbmi_is_declared_list(source) ||
+           !source->begin[strspn(source->begin, "-0123456789,\n")];
+}
+
 hsbm_status hsbmi_read_separated(hsbmi_source *source, hsbm_dataset *dataset)
 {
     hsbm_format format = hsbmi_choose_format(source->options, source->path);
-    /* The extension alone doesn't make GMT of a list. */
     bool gmt = format == HSBM_FORMAT_GMT &&
-               (source->options->format == HSBM_FORMAT_GMT ||
-                (!hsbmi_is_declared_list(source) &&
-                 memchr(source->begin, '\t', (size_t)(source->end - source->begin))));
+               (source->options->format == HSBM_FORMAT_GMT || !is_written_list(source));
     hsbmi_dialect tabs = {.separator = '\t', .verbatim = true, .has_empty_name = true};
     hsbmi_head head;
     hsbmi_read_head(source, gmt ? tabs : hsbmi_detect_dialect(source), &head);

@@ -197,12 +197,11 @@ static bool is_of_another_kind(const sample *from, const column *of)
 }
 
 /* A constant that is no id would run into the ids, or lie off their range. One that just completes
- * an unbroken count is a vertex in every hyperedge, unless it could be a 0 or 1 before them all. */
+ * an unbroken count is a vertex in every hyperedge, unless it is a 0 before them all. */
 static bool is_hub(const sample *from, const column *of)
 {
     const hsbm_names *names = from->names;
-    if (of->distinct > 1 || !hsbmi_names_count_from(names, names->first) ||
-        of->least == (double)names->first) {
+    if (of->distinct > 1 || !hsbmi_names_count_from(names, names->first) || of->least < 1) {
         return false;
     }
     double code = of->least - (double)names->first;
