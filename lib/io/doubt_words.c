@@ -30,16 +30,24 @@ static hsbmi_field last_row_before(const hsbmi_rows *rows, const char **end)
     return (hsbmi_field){"", 0, false};
 }
 
+/* An incidence table lists an isolated vertex so too, but gives it no weight. */
+static bool ends_with_lone_name(const hsbmi_rows *rows)
+{
+    if (rows->pick) {
+        return hsbmi_row_size(rows, rows->count - 1) - (rows->pick->lead != HSBMI_NO_FIELD) < 2;
+    }
+    const int32_t *last = rows->codes + rows->code_count - rows->width;
+    return rows->width == 3 && (last[0] == HSBMI_NO_ID || last[1] == HSBMI_NO_ID) &&
+           last[2] != HSBMI_NO_ID;
+}
+
 hsbm_status hsbmi_doubt_total(const hsbmi_source *source, const hsbmi_rows *rows)
 {
     const char *last = rows->start.end;
     hsbmi_field word = last_row_before(rows, &last);
     const char *above = last;
-    bool is_alone =
-        rows->pick && rows->count > 0 &&
-        hsbmi_row_size(rows, rows->count - 1) - (rows->pick->lead != HSBMI_NO_FIELD) < 2;
-    if (hsbmi_marks_a_total(word.text, word.length) && !hsbmi_is_quoted(word) &&
-        (is_alone || is_number(last_row_before(rows, &above)))) {
+    if (rows->count > 0 && hsbmi_marks_a_total(word.text, word.length) && !hsbmi_is_quoted(word) &&
+        (ends_with_lone_name(rows) || is_number(last_row_before(rows, &above)))) {
         return hsbmi_fail_at(
             source, last,
             "'%s' looks like a total; remove the row, or quote the word if it is a name",

@@ -39,12 +39,17 @@ static int32_t find_index_header(const hsbmi_head *head)
         return -1;
     }
     bool numbered = true;
+    int32_t gaps = 0;
     for (int32_t i = header + 1; i < head->count; i++) {
-        if (blank &&
-            (head->rows[i].width > row->width || hsbmi_head_field(&head->rows[i], 0).length == 0)) {
+        if (blank && head->rows[i].width > row->width) {
             return -1;
         }
-        numbered &= head->rows[i].starts_with_integer;
+        bool is_gap = hsbmi_head_field(&head->rows[i], 0).length == 0;
+        gaps += is_gap;
+        numbered &= is_gap || head->rows[i].starts_with_integer;
+    }
+    if (2 * gaps >= head->count - header - 1) {
+        return -1;
     }
     hsbmi_field last = hsbmi_head_field(row, row->width - 1);
     bool series =

@@ -12,6 +12,12 @@ hsbm_io_options *make_options(hsbm_context *context, settings with)
     assert_ok(context, hsbm_io_options_set_header(context, options, with.header));
     assert_ok(context,
               hsbm_io_options_set_columns(context, options, with.vertex_column, with.edge_column));
+    for (int i = 0; i < COUNT_OF(with.member_columns) && with.member_columns[i]; i++) {
+        assert_ok(context,
+                  hsbm_io_options_add_member_column(context, options, with.member_columns[i]));
+    }
+    assert_ok(context, hsbm_io_options_set_weight_column(context, options, with.weight_column));
+    assert_ok(context, hsbm_io_options_set_split(context, options, with.split));
     assert_ok(context, hsbm_io_options_set_transposed(context, options, with.transposed));
     assert_ok(context, hsbm_io_options_set_probabilities(context, options, with.probabilities));
     return options;
@@ -84,13 +90,12 @@ char *show_labels(hsbm_context *context, const hsbm_labels *labels)
     return text;
 }
 
-/* Takes `shown`, which is NULL after a refusal. */
-static void check_outcome(const reading *sample, hsbm_context *context, hsbm_status status,
-                          char *shown, const char *notices)
+void check_outcome(const reading *sample, hsbm_context *context, hsbm_status status, char *shown,
+                   const char *notices)
 {
     const char *message = hsbm_context_message(context);
     if (sample->result[0] == '!') {
-        ck_assert_msg((status == HSBM_ERROR_FORMAT || status == HSBM_ERROR_LIMIT) &&
+        ck_assert_msg(status == (sample->status ? sample->status : HSBM_ERROR_FORMAT) &&
                           strstr(message, sample->result + 1),
                       "%s\ngave \"%s\", not \"%s\"", sample->text, shown ? shown : message,
                       sample->result);

@@ -10,6 +10,7 @@ typedef struct {
     hsbm_header header;
     const char *vertex_column, *edge_column;
     int32_t transposed, probabilities;
+    const char *member_columns[3], *weight_column, *split;
 } settings;
 
 /* `result` is like "a b c: a+b c*2.5 -" for three vertices and three hyperedges, of which the
@@ -19,6 +20,7 @@ typedef struct {
 typedef struct {
     const char *text, *result, *notice;
     settings with;
+    hsbm_status status; /* of a refusal, if it is not HSBM_ERROR_FORMAT */
 } reading;
 
 #define assert_holds(text, words)                                                                  \
@@ -30,6 +32,10 @@ hsbm_dataset *parse_text(hsbm_context *context, const char *text, settings with)
 /* These give text for the caller to free(). */
 char *show_dataset(hsbm_context *context, const hsbm_dataset *dataset);
 char *show_labels(hsbm_context *context, const hsbm_labels *labels);
+
+/* Takes `shown`, which is NULL after a refusal. */
+void check_outcome(const reading *sample, hsbm_context *context, hsbm_status status, char *shown,
+                   const char *notices);
 
 /* Each case's format is `format`, unless it names one. */
 void check_datasets(const reading *cases, int count, hsbm_format format);

@@ -1,5 +1,6 @@
 /* Paths, gzip, limits, and outputs that appear whole. */
 #include <fcntl.h>
+#include <pty.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -120,6 +121,53 @@ START_TEST(a_failed_write_leaves_the_old_file)
 }
 END_TEST
 
+START_TEST(outputs_are_committed_all_or_none)
+{
+    hsbm_context *context = fixture_context(1);
+    folder_enter();
+    folder_write("old", "old");
+    /* The last fails as it is written, or as it is renamed. */
+    const char *lasts[] = {"/dev/full", "taken", "free"};
+    for (int i = 0; i < COUNT_OF(lasts); i++) {
+        hsbm_output *outputs[] = {begin(context, "old", "1"), begin(context, "new", "2"),
+                                  begin(context, lasts[i], "3")};
+        assert_refused(
+            context, hsbm_output_commit_all(context, (hsbm_output *[]){outputs[0], outputs[0]}, 2),
+            "twice");
+        ck_assert_int_eq(mkdir("taken", 0700), 0);
+        ck_assert_int_eq(hsbm_output_commit_all(context, outputs, 3),
+                         i < 2 ? HSBM_ERROR_IO : HSBM_OK);
+        ck_assert_int_eq(rmdir("taken"), 0);
+        for (int j = 0; j < COUNT_OF(outputs); j++) {
+            hsbm_output_free(outputs[j]);
+        }
+        ck_assert_str_eq(folder_read("old"), i < 2 ? "old" : "1");
+        ck_assert_int_eq(folder_count_files(), i < 2 ? 1 : 3);
+    }
+    folder_leave();
+    hsbm_context_free(context);
+}
+END_TEST
+
+START_TEST(a_terminal_gets_no_control_characters)
+{
+    hsbm_context *context = fixture_context(1);
+    int screen = -1;
+    int terminal = -1;
+    ck_assert_int_eq(openpty(&screen, &terminal, NULL, NULL, NULL), 0);
+    save(context, ttyname(terminal), "a\033[2J\rb\t\302\233\177");
+    static const char SHOWN[] = "a?[2J?b\t\302\277?";
+    char got[sizeof SHOWN] = "";
+    for (size_t i = 0; i < sizeof SHOWN - 1; i++) {
+        ck_assert_int_eq(read(screen, &got[i], 1), 1);
+    }
+    ck_assert_str_eq(got, SHOWN);
+    ck_assert(close(terminal) == 0 && close(screen) == 0);
+    assert_unreadable(context, "\033[2Jx", HSBM_ERROR_IO, "cannot open ?[2Jx");
+    hsbm_context_free(context);
+}
+END_TEST
+
 static void append_member(const char *path, const char *text)
 {
     gzFile file = gzopen(path, "ab");
@@ -149,6 +197,28 @@ START_TEST(gzip_agrees_with_zlib_and_damage_is_named)
 }
 END_TEST
 
+/* The files are cut short, so a reader that went to their end would give another error. */
+START_TEST(a_claim_is_refused_before_gzip_is_undone)
+{
+    static const char *const FILES[][2] = {
+        {"a.hgr.gz", "1 270000000\n"},
+        {"a.mtx.gz", "%%MatrixMarket matrix coordinate pattern general\n270000000 1 1\n"}};
+    hsbm_context *context = fixture_context(1);
+    char *blank_lines = repeated('\n', 4 << 20);
+    folder_enter();
+    for (int i = 0; i < COUNT_OF(FILES); i++) {
+        struct stat facts;
+        append_member(FILES[i][0], FILES[i][1]);
+        append_member(FILES[i][0], blank_lines);
+        ck_assert(stat(FILES[i][0], &facts) == 0 && truncate(FILES[i][0], facts.st_size - 9) == 0);
+        assert_unreadable(context, FILES[i][0], HSBM_ERROR_LIMIT, "claims 270000000");
+    }
+    folder_leave();
+    free(blank_lines);
+    hsbm_context_free(context);
+}
+END_TEST
+
 START_TEST(what_is_no_text_file_is_refused)
 {
     hsbm_context *context = fixture_context(2);
@@ -172,12 +242,16 @@ START_TEST(bad_options_are_refused)
     hsbm_context *context = fixture_context(1);
     hsbm_io_options *options = make_options(context, (settings){0});
     char *long_name = repeated('x', 256);
-    assert_refused(context, hsbm_io_options_set_format(context, options, 6), "format is 6");
+    assert_refused(context, hsbm_io_options_set_format(context, options, 9), "format is 9");
     assert_refused(context, hsbm_io_options_set_header(context, options, -1), "header is -1");
     assert_refused(context, hsbm_io_options_set_separator(context, options, '"'), "separator");
     assert_refused(context, hsbm_io_options_set_columns(context, options, "a", "A"), "different");
     assert_refused(context, hsbm_io_options_set_columns(context, options, long_name, NULL),
                    "over 255");
+    assert_refused(context, hsbm_io_options_add_member_column(context, options, long_name),
+                   "to 255");
+    assert_refused(context, hsbm_io_options_set_weight_column(context, options, ""), "from 1");
+    assert_refused(context, hsbm_io_options_set_split(context, options, "\""), "at quotes");
     free(long_name);
     hsbm_io_options_free(options);
     hsbm_context_free(context);
@@ -187,9 +261,11 @@ END_TEST
 Suite *test_suite(void)
 {
     return fixture_suite(
-        "files", (const TTest *[]){a_file_appears_only_on_commit_and_keeps_its_mode,
-                                   links_are_followed_and_pipes_are_written,
-                                   a_failed_write_leaves_the_old_file,
-                                   gzip_agrees_with_zlib_and_damage_is_named,
-                                   what_is_no_text_file_is_refused, bad_options_are_refused, NULL});
+        "files",
+        (const TTest *[]){
+            a_file_appears_only_on_commit_and_keeps_its_mode,
+            links_are_followed_and_pipes_are_written, a_failed_write_leaves_the_old_file,
+            outputs_are_committed_all_or_none, a_terminal_gets_no_control_characters,
+            a_claim_is_refused_before_gzip_is_undone, gzip_agrees_with_zlib_and_damage_is_named,
+            what_is_no_text_file_is_refused, bad_options_are_refused, NULL});
 }

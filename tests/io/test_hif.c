@@ -13,6 +13,14 @@ START_TEST(what_meets_the_schema_is_read)
                  "{\"edge\": 1, \"attrs\": {\"weight\": 3}}], \"incidences\": [{\"edge\": 1, "
                  "\"node\": \"Zo\\u00eb\"}, {\"edge\": 1, \"n\\u006fde\": \"Zoë\\\"\"}]}",
          "Zoë Zoë\" lone: Zoë+Zoë\"*3 -*-1.5"},
+        {.text = "{\"incidences\": [{\"edge\": 1, \"node\": 1e16}, {\"edge\": 1, \"node\": "
+                 "10000000000000001.0}, {\"edge\": 1, \"node\": -250e-1}, {\"edge\": 1, \"node\": "
+                 "0.0}]}",
+         "-25 0 10000000000000000 10000000000000001: -25+0+10000000000000000+10000000000000001",
+         ""},
+        {.text = "{\"incidences\": [{\"edge\": 1, \"node\": 1, \"attrs\": {\"x\": 1e999, "
+                 "\"\\udc00\": \"\\ud800\"}}]}",
+         "1: 1"},
         {.text = "{\"metadata\": {\"a\": [1, {\"b\": [null, true, NaN, -Infinity, 1e2]}]}, "
                  "\"incidences\": []}",
          ":",
@@ -61,6 +69,11 @@ START_TEST(what_breaks_the_schema_is_refused_with_its_cause)
         {.text = "{\"incidences\": [{\"edge\": 1, \"node\": 1, \"attrs\": 1}]}",
          "!\"attrs\" must be a JSON object"},
         {.text = "{\"incidences\": [{\"edge\": 1, \"node\": \"a\\u0000\"}]}", "!holds a NUL"},
+        {.text = "{\"incidences\": [{\"edge\": 1, \"node\": \"\\ud800\"}]}", "!no lone surrogate"},
+        {.text = "{\"incidences\": [{\"edge\": 1, \"node\": 1e9999}]}",
+         "!must be a string or an integer"},
+        {.text = "{\"hypergraph-data\": {}, \"edge-dict\": {\"0\": [\"1\"]}}", "!xgi.write_hif"},
+        {.text = "[{\"hypergraph_type\": \"Hypergraph\"}]", "!JSON from hypergraphx"},
         {.text = "{\"nodes\": [{\"node\": 1, \"edge\": 1}]}", "!a node has the field \"edge\""}};
     check_datasets(cases, COUNT_OF(cases), HSBM_FORMAT_HIF);
 }

@@ -44,8 +44,40 @@ START_TEST(doubtful_labels_are_refused)
         {.text = "vertex,block\n", "!there are no labels"},
         {.text = "vertex,block\na,1\na,2\n", "!line 3: vertex 'a' has a second, different label"},
         {.text = "vertex,block\n,1\n", "!line 2: a label has no vertex"},
+        {.text = "1 2 5\n3 4\n", "!a block's members on one line are not read"},
         {.text = "a,1,0.5\nb,2,0.5\n", "!needs a header"}};
     check_labels(cases, COUNT_OF(cases));
+}
+END_TEST
+
+START_TEST(labels_by_line_go_to_the_vertices_as_they_are_numbered)
+{
+    static const struct {
+        const char *labels, *vertices, *result;
+    } cases[] = {{"x\ny\nz\n", "1,2,3", "1=x 2=y 3=z"},
+                 {"x\ny\nz\n", "0,1,2", "0=x 1=y 2=z"},
+                 {"x\ny\nz\n", "0,2", "0=x 1=y 2=z"},
+                 {"x\ny\nz\n", "1,2,3,4", "1=x 2=y 3=z"},
+                 {"vertex,block\n1,x\n", "0,1", "1=x"},
+                 {"x\ny\nz\n", "0,1,2,3", "!numbered from 0 to 3"},
+                 {"x\ny\nz\n", "2,3,40", "!numbered from 2 to 40"},
+                 {"x\ny\nz\n", "a,b,c", "!but one is 'a'"}};
+    hsbm_context *context = fixture_context(1);
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        hsbm_dataset *dataset = parse_text(context, cases[i].vertices, (settings){0});
+        hsbm_labels *labels = NULL;
+        hsbm_labels *aligned = NULL;
+        assert_ok(context, hsbm_labels_parse(context, cases[i].labels,
+                                             (int64_t)strlen(cases[i].labels), NULL, &labels));
+        hsbm_status status =
+            hsbm_labels_align(context, labels, hsbm_dataset_vertices(dataset), &aligned);
+        hsbm_labels_free(labels);
+        check_outcome(&(reading){.text = cases[i].vertices, cases[i].result}, context, status,
+                      aligned ? show_labels(context, aligned) : NULL, "");
+        hsbm_labels_free(aligned);
+        hsbm_dataset_free(dataset);
+    }
+    hsbm_context_free(context);
 }
 END_TEST
 
@@ -161,9 +193,11 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    return fixture_suite(
-        "labels", (const TTest *[]){
-                      a_table_of_labels_is_read_by_its_header, line_i_labels_vertex_i,
-                      doubtful_labels_are_refused, labels_are_written_under_the_names_of_the_input,
-                      labels_must_fit_the_data_set, names_are_matched_by_their_text, NULL});
+    return fixture_suite("labels",
+                         (const TTest *[]){a_table_of_labels_is_read_by_its_header,
+                                           line_i_labels_vertex_i, doubtful_labels_are_refused,
+                                           labels_by_line_go_to_the_vertices_as_they_are_numbered,
+                                           labels_are_written_under_the_names_of_the_input,
+                                           labels_must_fit_the_data_set,
+                                           names_are_matched_by_their_text, NULL});
 }

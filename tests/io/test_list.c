@@ -28,7 +28,7 @@ START_TEST(mess_among_numbers_changes_nothing)
          "4 comment lines were"},
         {.text = "1|2|3\n10|3\n", "1 2 3 10: 1+2+3 3+10", "", .with = {.separator = '|'}},
         {.text = "1,2,3,2\n10,3\n", "1 2 3 10: 1+2+3 3+10", "1 repeat of a vertex"},
-        {.text = "", ":", ""}};
+        {.text = "# hyperedge list\n", ":", ""}};
     check_datasets(cases, COUNT_OF(cases), HSBM_FORMAT_AUTO);
 }
 END_TEST
@@ -41,6 +41,9 @@ START_TEST(mess_among_names_changes_nothing)
          "Ann Lee Bo Zoë: Ann Lee+Bo+Zoë Ann Lee+Zoë",
          ""},
         {.text = "Zoë \"Ann Lee\" Bo\n\"Zoë\" \"Ann Lee\"\n",
+         "Ann Lee Bo Zoë: Ann Lee+Bo+Zoë Ann Lee+Zoë",
+         ""},
+        {.text = "Zoë\u00A0,Ann Lee,Bo\n\u3000Zoë,\"Ann Lee\u00A0\"\n",
          "Ann Lee Bo Zoë: Ann Lee+Bo+Zoë Ann Lee+Zoë",
          ""},
         {.text = "Zoë\tAnn Lee\tBo\nZoë\tAnn Lee\t\n",
@@ -56,6 +59,8 @@ START_TEST(punctuation_inside_names_is_kept)
         {.text = "Lee, A;Ray, B\nLee, A;C;D\n", "C D Lee, A Ray, B: Lee, A+Ray, B C+D+Lee, A"},
         {.text = "\"a,b\",\"c\"\"d\",e\n\"x\ny\",e\n", "a,b c\"d e x\ny: a,b+c\"d+e e+x\ny"},
         {.text = "#ai,#ml,x\n# note\n#ml,#go\n", "#ai #go #ml x: #ai+#ml+x #go+#ml"},
+        {.text = "\"x\ny\",e,f\re,f\r", "e f x\ny: e+f+x\ny e+f"},
+        {.text = "e,f\r\"x\ny\",e,f\r", "e f x\ny: e+f e+f+x\ny"},
         {.text = "Room # 5,C#,b\nb,5\" disk\n", "5\" disk C# Room # 5 b: C#+Room # 5+b 5\" disk+b"},
         {.text = "a b c # note\nc a\n", "a b c: a+b+c a+c"},
         {.text = "\"'=1+1\",'x,b\nb,c\n", "'x =1+1 b c: 'x+=1+1+b b+c"}};
@@ -86,7 +91,7 @@ START_TEST(a_title_above_numbers_is_skipped_and_said)
          "1 2 3 10: 1+2+3 3+10",
          "2 rows of title"},
         {.text = "node1,node2\n1,2\n2,3\n", "1 2 3: 1+2 2+3", "skipped"},
-        {.text = "source,target\n1,2\n2,3\n", "1 2 3: 1+2 2+3", "skipped"},
+        {.text = "source,target\n1,2\n2,3\n", "1 2 3: 1+2 2+3", ""},
         {.text = "x,y\nb,a\n",
          "a b: a+b",
          "'x,y' was skipped",
@@ -125,8 +130,9 @@ START_TEST(a_table_is_not_taken_for_pairs)
          "!may be a header. For a table with a vertex and a hyperedge a row, name those columns "
          "with --vertex-column and --edge-column"},
         {.text = "My sales\norder,item\nx,tea\nx,jam\n",
-         "!may be a header. For a table with a vertex and a hyperedge a row, name those columns "
-         "with --vertex-column and --edge-column"},
+         "!line 2: 'order,item' may be a header below a title"},
+        {.text = "0,1,2\n1,2,3.0\n2,4,\n", "!'0,1,2' may be a header"},
+        {.text = "0,1,2\n1,2,3\n2,4\n", "0 1 2 3 4: 0+1+2 1+2+3 2+4", ""},
         {.text = "a,b\nb,c\n", "a b c: a+b b+c", "use --format incidence"},
         {.text = "My groups\na,b,c\nb,c\n",
          "My groups a b c: My groups a+b+c b+c",
@@ -156,7 +162,12 @@ START_TEST(what_is_unreadable_is_refused_with_its_line)
         {.text = "1,2,3\n4,5,NA\n", "!line 2: 'NA' stands among numbers"},
         {.text = "{\n \"incidences\": []}", "!--format hif"},
         {.text = "%%MatrixMarket matrix\n1 1 1\n", "!--format mtx"},
-        {.text = "1|2\n2|3\n", "1|2 2|3: 1|2 2|3", "--separator"},
+        {.text = "1|2\n2|3\n", "!say what divides them with --separator"},
+        {.text = "", "!it is empty"},
+        {.text = "# a note\n\n", "!has only comments"},
+        {.text = "1,2,3\n2,3\n4,1\nTotal,2\n", "!line 4: 'Total' stands among numbers"},
+        {.text = "1,2,3\n#DIV/0!,3,4\n4,1\n", "!line 2: '#DIV/0!' stands among numbers"},
+        {.text = "1,2,3\n#N/A,3,4\n4,1\n", "!line 2: '#N/A' stands among numbers"},
         {.text = "a,b,c\nb,NA\n", "NA a b c: a+b+c NA+b", "not as a gap"}};
     check_datasets(cases, COUNT_OF(cases), HSBM_FORMAT_AUTO);
 }

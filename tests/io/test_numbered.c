@@ -11,6 +11,7 @@ START_TEST(hmetis_is_read_with_every_fmt)
         {.text = "2 3 1\n5 1 2\n0.5 3 2\n", "1 2 3: 1+2*5 2+3*0.5", ""},
         {.text = "1 2 10\n1 2\n7\n8\n", "1 2: 1+2", "vertices' weights were ignored"},
         {.text = "2 2 011\n4 1 2\n3\n7\n8\n", "1 2: 1+2*4 -*3", "ignored"},
+        {.text = "1 3\n01 003\n", "1 2 3: 1+3", ""},
         {.text = "0 2 10\n7\n8", "1 2:"}};
     check_datasets(cases, COUNT_OF(cases), HSBM_FORMAT_HMETIS);
 }
@@ -31,8 +32,12 @@ START_TEST(hmetis_must_match_its_header)
         {.text = "1 3\n1 x\n", "!the vertex is 'x'"},
         {.text = "1 2 1\nx 1 2\n", "!line 2: the weight or value 'x'"},
         {.text = "1 2 10\n1 2\n1\n1 2\n", "!line 4: by the header, this row must be one number"},
-        {.text = "1 2147483647\n1 2 3 4 5\n", "!claims 2147483647 vertices"},
-        {.text = "9000000000000 2\n1 2\n", "!claims 9000000000000 hyperedges"}};
+        {.text = "1 2147483647\n1 2 3 4 5\n",
+         "!claims 2147483647 vertices",
+         .status = HSBM_ERROR_LIMIT},
+        {.text = "9000000000000 2\n1 2\n",
+         "!claims 9000000000000 hyperedges",
+         .status = HSBM_ERROR_LIMIT}};
     check_datasets(cases, COUNT_OF(cases), HSBM_FORMAT_HMETIS);
 }
 END_TEST
@@ -56,6 +61,13 @@ START_TEST(matrix_market_has_a_row_a_vertex)
         {.text = "%%MatrixMarket matrix array integer general\n3 2\n1\n1\n0\n0\n1\n1\n",
          "1 2 3: 1+2 2+3",
          ""},
+        {.text = "%%MatrixMarket matrix coordinate real general\n3 1 3\n01 1 1.0D+00\n2 01 2d-1\n3 "
+                 "1 0.0D+00\n",
+         "1 2 3: 1+2"},
+        {.text = "%%MatrixMarket matrix array real symmetric\n3 3\n1\n0\n1\n1\n0\n0\n",
+         "1 2 3: 1+3 2 1"},
+        {.text = "%%MatrixMarket matrix array real skew-symmetric\n3 3\n1\n0\n1\n",
+         "1 2 3: 2 1+3 2"},
         {.text = "%%MatrixMarket matrix coordinate pattern general\n2 1 0\n", "1 2: -"}};
     check_datasets(cases, COUNT_OF(cases), HSBM_FORMAT_MATRIX_MARKET);
 }
@@ -77,7 +89,8 @@ START_TEST(matrix_market_must_match_its_header)
          "!too many fields"},
         {.text = "%%MatrixMarket matrix coordinate real general\n2 2 1\n1 1 x\n", "!value 'x'"},
         {.text = "%%MatrixMarket matrix coordinate pattern general\n2147483647 1 1\n1 1\n",
-         "!claims 2147483647 rows"}};
+         "!claims 2147483647 rows",
+         .status = HSBM_ERROR_LIMIT}};
     check_datasets(cases, COUNT_OF(cases), HSBM_FORMAT_MATRIX_MARKET);
 }
 END_TEST
@@ -128,11 +141,33 @@ START_TEST(names_live_in_a_file_beside)
 }
 END_TEST
 
+START_TEST(names_are_found_after_gzip_has_renamed_either_file)
+{
+    static const char *const PATHS[][2] = {{"x.hgr.gz", "x.hgr.names"},
+                                           {"x.hgr.gz", "x.hgr.names.gz"},
+                                           {"x.hgr", "x.hgr.names.gz"},
+                                           {"x.hgr", "x.hgr.gz.names"}};
+    hsbm_context *context = fixture_context(1);
+    for (int i = 0; i < COUNT_OF(PATHS); i++) {
+        folder_enter();
+        folder_write(PATHS[i][0], "1 2\n1 2\n");
+        folder_write(PATHS[i][1], "vertex\na\nb\n");
+        assert_file_is(context, PATHS[i][0], "a b: a+b");
+        /* Those names must not pass to a new file. */
+        save(context, "1,2\n", PATHS[i][0]);
+        assert_file_is(context, PATHS[i][0], "1 2: 1+2");
+        folder_leave();
+    }
+    hsbm_context_free(context);
+}
+END_TEST
+
 Suite *test_suite(void)
 {
-    return fixture_suite("numbered", (const TTest *[]){hmetis_is_read_with_every_fmt,
-                                                       hmetis_must_match_its_header,
-                                                       matrix_market_has_a_row_a_vertex,
-                                                       matrix_market_must_match_its_header,
-                                                       names_live_in_a_file_beside, NULL});
+    return fixture_suite(
+        "numbered",
+        (const TTest *[]){hmetis_is_read_with_every_fmt, hmetis_must_match_its_header,
+                          matrix_market_has_a_row_a_vertex, matrix_market_must_match_its_header,
+                          names_live_in_a_file_beside,
+                          names_are_found_after_gzip_has_renamed_either_file, NULL});
 }

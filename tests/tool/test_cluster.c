@@ -161,7 +161,8 @@ START_TEST(bad_input_is_named)
     expect("hsbm cluster n.csv", 1, "hyperedge 'refund' has the negative weight -2");
     expect("hsbm info n.csv", 0, "");
     expect("hsbm cluster missing.txt", 1, "cannot open missing.txt");
-    expect("hsbm cluster -", 1, "no vertices");
+    expect("hsbm cluster -", 1, "it is empty");
+    expect("echo \"# hyperedge list\" | hsbm cluster -", 1, "no vertices");
     expect("echo 1,2,3 | hsbm cluster - -k 4", 1, "k is 4");
     folder_leave();
 }

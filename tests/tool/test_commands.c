@@ -28,6 +28,11 @@ START_TEST(reading_flags_reach_the_reader)
     expect_in_file(".out", "hyperedges: 4\npins: 4\n");
     run("hsbm info t.csv --format incidence --transpose --header=yes");
     expect_in_file(".out", "hyperedges: 2\n");
+    folder_write("p.csv", "Lead,Others,Year,n\nAnn,Bo; Cy,1990,2\n");
+    run("hsbm convert p.csv - --to incidence --member-column Lead --member-column 2 --split \";\" "
+        "--weight-column n");
+    expect_in_file(".out", "weight\nAnn\t1\t2\nBo\t1\t2\nCy\t1\t2\n");
+    expect("hsbm info p.csv --format matrix --split ,", 2, "no columns to choose");
     folder_leave();
 }
 END_TEST
@@ -35,11 +40,16 @@ END_TEST
 START_TEST(compare_matches_by_name_and_says_when_the_sets_differ)
 {
     folder_enter();
-    folder_write("a.txt", "1\n1\n2\n2\n2\n");
+    folder_write("a.txt", "1 1\n2 1\n3 2\n4 2\n5 2\n");
     folder_write("b.csv", "vertex,block\n4,x\n3,x\n2,x\n1,y\n9,y\n");
     expect("hsbm compare a.txt b.csv", 0, "1 only in a.txt, and 1 only in b.csv");
     expect_in_file(".out", "vertices\t4\naccuracy\t0.750000\ngamma\t0.500000\nARI\t0.000000\n");
     expect("echo ann,1 | hsbm compare a.txt -", 1, "share no labelled vertex");
+    folder_write("lines.txt", "x\nx\ny\ny\n");
+    folder_write("c.csv", "vertex,block\n0,a\n1,a\n2,b\n3,b\n");
+    expect("hsbm compare lines.txt c.csv", 0, "the label of vertex 0");
+    expect_in_file(".out", "vertices\t4\naccuracy\t1.000000\n");
+    expect("hsbm compare b.csv lines.txt", 1, "lines.txt: there are 4 labels, one a line");
     folder_leave();
 }
 END_TEST

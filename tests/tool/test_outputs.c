@@ -15,6 +15,9 @@ START_TEST(an_output_never_replaces_an_input_or_another_output)
     expect("hsbm cluster edges.txt --known truth.tsv --report truth.tsv", 2, "is also an input");
     expect("hsbm cluster edges.txt -o new --report ./new", 2, "two outputs");
     expect("hsbm cluster edges.txt --report -", 2, "two outputs");
+    expect("cp edges.txt x.hgr.names; hsbm convert x.hgr.names x.hgr", 2, "is also an input");
+    run("cmp edges.txt x.hgr.names; echo a,b | hsbm convert - y.hgr");
+    expect("hsbm convert y.hgr y.hgr.names", 2, "is also an input");
     run("cmp edges.txt copy; test ! -e new");
     run("hsbm cluster edges.txt -k 3 -o /dev/null --report /dev/null");
     folder_leave();
@@ -36,6 +39,8 @@ START_TEST(a_full_disk_is_an_error_and_leaves_nothing)
     enter_with_sample();
     int files = folder_count_files();
     expect("hsbm cluster edges.txt -k 3 -o /dev/full --report r.json", 1, "No space left");
+    expect("hsbm cluster edges.txt -k 3 -o found --plot p.svg --report /dev/full", 1,
+           "No space left");
     expect("hsbm info edges.txt > /dev/full", 1, "No space left");
     expect("ulimit -f 2; hsbm convert edges.txt x.hif", 1, "cannot write x.hif");
     expect("hsbm cluster edges.txt -o missing/x", 1, "cannot write missing/x");
@@ -57,6 +62,8 @@ static void stop_while_writing(int number)
     ck_assert_int_eq(read(reader, &byte, 1), 1);
     ck_assert_int_eq(folder_count_files(), 4);
     ck_assert_int_eq(number == SIGPIPE ? close(reader) : kill(process, number), 0);
+    /* timeout sends a second signal. A process that has ended takes one until it is waited for. */
+    ck_assert_int_eq(number == SIGPIPE ? 0 : kill(process, number), 0);
     int status = finish(process);
     ck_assert(WIFSIGNALED(status) && WTERMSIG(status) == number);
     ck_assert_int_eq(folder_count_files(), 3);

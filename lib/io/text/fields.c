@@ -122,6 +122,18 @@ static bool fills_columns(hsbmi_cursor cursor)
     return !cursor.fault && count >= cursor.dialect.columns && width <= cursor.dialect.columns;
 }
 
+static bool is_spreadsheet_error(const char *at)
+{
+    static const char errors[][8] = {"#N/A",   "#DIV/0!", "#VALUE!", "#REF!",
+                                     "#NAME?", "#NUM!",   "#NULL!"};
+    for (size_t i = 0; i < sizeof errors / sizeof *errors; i++) {
+        if (strncmp(at, errors[i], strlen(errors[i])) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool is_comment(const hsbmi_cursor *cursor, const char *at)
 {
     const hsbmi_dialect *dialect = &cursor->dialect;
@@ -134,7 +146,7 @@ static bool is_comment(const hsbmi_cursor *cursor, const char *at)
     if (dialect->columns > 0 && !is_prose && fills_columns(*cursor)) {
         return false;
     }
-    return *at == '%' || !dialect->hash_names || alone;
+    return *at == '%' || alone || !(dialect->hash_names || is_spreadsheet_error(at));
 }
 
 bool hsbmi_start_row(hsbmi_cursor *cursor)
