@@ -22,6 +22,11 @@ static const struct {
      "{\"metadata\":{\"a\":[1]},\"incidences\":[{\"edge\":1,\"node\":\"a\"},"
      "{\"edge\":1,\"node\":2},{\"edge\":\"e\",\"node\":3}],"
      "\"nodes\":[{\"node\":4,\"attrs\":{\"b\":1}}],\"edges\":[{\"edge\":1,\"weight\":2}]}"},
+    {HSBM_FORMAT_AUTO, "Source,Target,Weight\na,b,2\nc,d,1\n"},
+    {HSBM_FORMAT_AUTO, "c b a\nd a b\n"},
+    {HSBM_FORMAT_GMT, "x\tna\ta\tb\ny\tna\tc\td\n"},
+    {HSBM_FORMAT_MATRIX, ",x,y\na,1,0\nb,1,0\nc,0,1\nd,1,1\n"},
+    {HSBM_FORMAT_CATEGORIES, "name,cap\na,red\nb,red\nc,tan\nd,tan\n"},
     {HSBM_FORMAT_HMETIS, "2 4 11\n2 1 2 3\n5 3 4\n1\n1\n1\n1\n"},
     {HSBM_FORMAT_MATRIX_MARKET,
      "%%MatrixMarket matrix coordinate real general\n4 2 3\n1 1 1\n2 1 2\n3 2 1\n"}};
@@ -72,7 +77,7 @@ START_TEST(each_reader_and_writer_survives_every_fault)
         PROBE(hsbm_dataset_parse(CONTEXT, ARRAY(FILES[i].text, size), reading, NEW(dataset)));
         hsbm_dataset *dataset = NULL;
         assert_ok(context, hsbm_dataset_parse(context, FILES[i].text, size, reading, &dataset));
-        for (hsbm_format format = HSBM_FORMAT_LIST; format <= HSBM_FORMAT_MATRIX_MARKET; format++) {
+        for (hsbm_format format = HSBM_FORMAT_LIST; format <= HSBM_FORMAT_GMT; format++) {
             hsbm_io_options *writing = options_for(format);
             PROBE_WRITE(i % 2, hsbm_dataset_write(CONTEXT, NEED(dataset), writing, NEED(output)));
             PROBE_WRITE(0, hsbm_labels_write(CONTEXT, NEED(dataset), MATCH(partition, foreign),
@@ -101,9 +106,27 @@ START_TEST(label_readers_survive_every_fault)
                                 NEW(labels)));
         hsbm_io_options_free(options);
     }
+    hsbm_labels *labels = NULL;
+    hsbm_names *vertices = NULL;
+    assert_ok(context, hsbm_labels_parse(context, texts[0], strlen(texts[0]), NULL, &labels));
+    assert_ok(context, hsbm_names_new(context, (const char *[]){"0", "2"}, 2, &vertices));
+    PROBE(hsbm_labels_align(CONTEXT, NEED(labels), NEED(vertices), NEW(labels)));
+    hsbm_names_free(vertices);
+    hsbm_labels_free(labels);
     probe_close();
 }
 END_TEST
+
+static hsbm_status commit_two(void)
+{
+    hsbm_output *outputs[2] = {NULL, NULL};
+    hsbm_status status = hsbm_output_open(context, output_path, &outputs[0]);
+    status = status == HSBM_OK ? hsbm_output_new(context, 1, &outputs[1]) : status;
+    status = status == HSBM_OK ? hsbm_output_commit_all(CONTEXT, ARRAY(outputs, 2)) : status;
+    hsbm_output_free(outputs[0]);
+    hsbm_output_free(outputs[1]);
+    return status;
+}
 
 /* The folder must be empty at the end: no failure may leave a temporary file. */
 START_TEST(paths_survive_every_fault)
@@ -123,6 +146,9 @@ START_TEST(paths_survive_every_fault)
         ck_assert_int_eq(unlink(paths[i]), 0);
     }
     output_path = "labels.txt";
+    for (probe_begin("hsbm_output_commit_all"); probe_next();) {
+        probe_judge(commit_two());
+    }
     PROBE_WRITE(0, hsbm_output_write(CONTEXT, NEED(output), ARRAY("1\n0\n", 4)));
     PROBE(hsbm_labels_read(CONTEXT, NEED(output_path), NULL, NEW(labels)));
     ck_assert(unlink(output_path) == 0 && unlink("edges.hgr.names") == 0 && rmdir(folder) == 0);
@@ -152,6 +178,9 @@ START_TEST(names_and_options_survive_every_fault)
     PROBE(hsbm_io_options_set_separator(CONTEXT, NEED(options), WRONG(';', 'x')));
     PROBE(hsbm_io_options_set_header(CONTEXT, NEED(options), WRONG(HSBM_HEADER_PRESENT, 3)));
     PROBE(hsbm_io_options_set_columns(CONTEXT, NEED(options), "a", "b"));
+    PROBE(hsbm_io_options_add_member_column(CONTEXT, NEED(options), NEED("a")));
+    PROBE(hsbm_io_options_set_weight_column(CONTEXT, NEED(options), WRONG("a", "")));
+    PROBE(hsbm_io_options_set_split(CONTEXT, NEED(options), WRONG(";", "\"")));
     PROBE(hsbm_io_options_set_transposed(CONTEXT, NEED(options), WRONG(1, 2)));
     PROBE(hsbm_io_options_set_probabilities(CONTEXT, NEED(options), WRONG(1, 2)));
     PROBE(hsbm_io_options_set_levels(CONTEXT, NEED(options), WRONG(1, 2)));
@@ -165,9 +194,10 @@ END_TEST
 
 START_TEST(getters_and_frees_accept_null)
 {
-    const char *texts[] = {hsbm_output_bytes(NULL), hsbm_output_notices(NULL),
+    const char *texts[] = {hsbm_output_bytes(NULL),        hsbm_output_notices(NULL),
                            hsbm_dataset_description(NULL), hsbm_dataset_notices(NULL),
-                           hsbm_labels_notices(NULL)};
+                           hsbm_labels_notices(NULL),      hsbm_output_names_path(NULL),
+                           hsbm_dataset_names_path(NULL)};
     for (int i = 0; i < COUNT_OF(texts); i++) {
         ck_assert_str_eq(texts[i], "");
     }

@@ -11,9 +11,13 @@ enum {
     MAX_WRITTEN_VERTICES = 2000
 };
 
-/* By format. Labels take the place of HSBM_FORMAT_AUTO. */
-static const char *const READERS[] = {"labels", "list",   "incidence",
-                                      "hif",    "hmetis", "matrix_market"};
+/* By format, and then tables of members. Labels take the place of HSBM_FORMAT_AUTO. */
+static const char *const READERS[] = {"labels",     "list",          "incidence", "hif",
+                                      "hmetis",     "matrix_market", "gmt",       "matrix",
+                                      "categories", "members"};
+enum {
+    MEMBERS = HSBM_FORMAT_CATEGORIES + 1
+};
 
 static hsbm_io_options *options_for(hsbm_context *context, hsbm_format format, uint8_t choice)
 {
@@ -30,9 +34,27 @@ static hsbm_io_options *options_for(hsbm_context *context, hsbm_format format, u
     return options;
 }
 
+static void pick_members(hsbm_context *context, hsbm_io_options *options, uint8_t choice)
+{
+    static const struct {
+        const char *members, *weight, *split;
+    } picks[8] = {{NULL, NULL, NULL},  {"a", NULL, ";"},  {"2-", "1", NULL}, {NULL, "last", NULL},
+                  {"a", "b", " and "}, {NULL, NULL, "|"}, {"1", "3", " "},   {NULL, "b", NULL}};
+    int way = choice >> 2 & 7;
+    int failed = (picks[way].members &&
+                  hsbm_io_options_add_member_column(context, options, picks[way].members)) ||
+                 hsbm_io_options_set_weight_column(context, options, picks[way].weight) ||
+                 hsbm_io_options_set_split(context, options, picks[way].split);
+    require(!failed, hsbm_context_message(context));
+}
+
 static int succeeded(const hsbm_context *context, hsbm_status status)
 {
-    require(status == HSBM_OK || status == HSBM_ERROR_FORMAT || status == HSBM_ERROR_LIMIT,
+    /* Only the file tells whether a heading and a number give the same column. */
+    int same_column =
+        status == HSBM_ERROR_ARGUMENT && strstr(hsbm_context_message(context), "different columns");
+    require(status == HSBM_OK || status == HSBM_ERROR_FORMAT || status == HSBM_ERROR_LIMIT ||
+                same_column,
             hsbm_context_message(context));
     require(status == HSBM_OK || *hsbm_context_message(context), "a refusal has no message");
     return status == HSBM_OK;
@@ -84,7 +106,7 @@ static void read_dataset(hsbm_context *context, const char *text, int64_t size,
         const hsbm_hypergraph *graph = hsbm_dataset_hypergraph(dataset);
         int32_t count = hsbm_hypergraph_vertex_count(graph);
         require(hsbm_names_count(hsbm_dataset_vertices(dataset)) == count, "a vertex has no name");
-        for (hsbm_format format = HSBM_FORMAT_LIST; format <= HSBM_FORMAT_MATRIX_MARKET; format++) {
+        for (hsbm_format format = HSBM_FORMAT_LIST; format <= HSBM_FORMAT_GMT; format++) {
             if (count + hsbm_hypergraph_edge_count(graph) <= MAX_WRITTEN_VERTICES) {
                 write_back(context, dataset, format);
             }
@@ -108,7 +130,7 @@ static void read_labels(hsbm_context *context, const char *text, int64_t size,
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     const char *reader = getenv("READER");
-    hsbm_format format = HSBM_FORMAT_MATRIX_MARKET;
+    hsbm_format format = MEMBERS;
     while (!reader || strcmp(reader, READERS[format]) != 0) {
         require(--format >= 0, "READER must name a reader");
     }
@@ -125,8 +147,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         read_labels(context, (const char *)data, (int64_t)size - 1, options);
         hsbm_io_options_free(options);
     } else {
-        hsbm_io_options *options = options_for(
-            context, format == HSBM_FORMAT_LIST && choice & 16 ? HSBM_FORMAT_AUTO : format, choice);
+        int guesses = format == MEMBERS || (format == HSBM_FORMAT_LIST && choice & 16);
+        hsbm_io_options *options =
+            options_for(context, guesses ? HSBM_FORMAT_AUTO : format, choice);
+        if (format == MEMBERS) {
+            pick_members(context, options, choice);
+        }
         read_dataset(context, (const char *)data, (int64_t)size - 1, options);
         hsbm_io_options_free(options);
     }

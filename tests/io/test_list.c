@@ -97,7 +97,8 @@ START_TEST(a_title_above_numbers_is_skipped_and_said)
          "'x,y' was skipped",
          .with = {.header = HSBM_HEADER_PRESENT}},
         {.text = "x,y\n1,2\n", "1 2 x y: x+y 1+2", .with = {.header = HSBM_HEADER_ABSENT}},
-        {.text = "1,x\n1,2,3\n", "1 2 3 x: 1+x 1+2+3"},
+        {.text = "1,x\n1,2,3\n", "!line 1: 'x' stands among numbers"},
+        {.text = "1,x\n1,2,3\n", "1 2 3 x: 1+x 1+2+3", .with = {.format = HSBM_FORMAT_LIST}},
         {.text =
              "a,b,c\n1\n1\n1\n1\n1\n1\n1\n1\n1\n1\n1\n1\n1\n1\n1\n1\n1\n1\n1\n1\n1\n1\n1\n1\na\n",
          "1 a b c: a+b+c 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 a"}};
@@ -134,9 +135,7 @@ START_TEST(a_table_is_not_taken_for_pairs)
         {.text = "0,1,2\n1,2,3.0\n2,4,\n", "!'0,1,2' may be a header"},
         {.text = "0,1,2\n1,2,3\n2,4\n", "0 1 2 3 4: 0+1+2 1+2+3 2+4", ""},
         {.text = "a,b\nb,c\n", "a b c: a+b b+c", "use --format incidence"},
-        {.text = "My groups\na,b,c\nb,c\n",
-         "My groups a b c: My groups a+b+c b+c",
-         "'My groups' was read as data"},
+        {.text = "My groups\na,b,c\nb,c\n", "!line 1: 'My groups' may be a header"},
         {.text = "a,b,c\nd,e,f\n", "a b c d e f: a+b+c d+e+f", ""},
         {.text = "a,b\nc,d\n",
          "a b c d: a+b c+d",
