@@ -142,14 +142,17 @@ static bool keeps_apart(const sample *from, const column *of)
     if (from->is_sorted || from->width == 2) {
         return (of->shared == 0 || of->distinct == 1) && nats_apart(from, of) > SURE_NATS;
     }
-    /* A leader may stand before sorted members, but what follows them is something else. */
-    bool breaks_order =
-        of->others_rise && !of->is_first && of->count >= LEAST_ROWS && shares_less(of);
     /* In an order that we can't see, the ends of a wide row share less. */
     double width = fmax(4, (double)from->field_count / (double)from->row_count);
     bool shares_few = (double)of->shared <= of->expected_shared / (of->clashes > 1 ? 2 : width);
-    return !avoids_its_row(of) &&
-           (breaks_order || (shares_few && nats_apart(from, of) > SURE_NATS));
+    return !avoids_its_row(of) && shares_few && nats_apart(from, of) > SURE_NATS;
+}
+
+/* A leader may stand before sorted members, but what follows them is something else. */
+static bool breaks_order(const sample *from, const column *of)
+{
+    return !from->is_sorted && from->width > 2 && of->others_rise && !of->is_first &&
+           of->count >= LEAST_ROWS && shares_less(of) && !avoids_its_row(of);
 }
 
 /* Small weights and late times keep a row sorted by lying beyond its members. Among sorted members,
@@ -259,8 +262,10 @@ static void judge_columns(sample *from, const bool beyond[2], hsbmi_survey *surv
                   8 * found[i].fractions >= found[i].count;
         survey->odd_count += odd[i];
     }
+    /* An odd column would make the others look so by these two. */
     for (int i = HSBMI_SURVEYED; i >= 0; i--) {
-        if (survey->odd_count == 0 && clashes_alone(from, &found[i])) {
+        if (survey->odd_count == 0 &&
+            (clashes_alone(from, &found[i]) || breaks_order(from, &found[i]))) {
             odd[i] = ++survey->odd_count;
         }
         survey->looks[i] = odd[i] ? look_of(&found[i]) : HSBMI_MEMBERS;

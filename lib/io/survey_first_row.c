@@ -22,6 +22,15 @@ static double largest_below(const hsbmi_rows *rows, const hsbm_names *names)
     return largest;
 }
 
+static bool are_pairs(const hsbmi_rows *rows)
+{
+    int64_t row = 0;
+    while (row < rows->count && hsbmi_row_size(rows, row) == 2) {
+        row++;
+    }
+    return row == rows->count;
+}
+
 bool hsbmi_first_row_counts(const hsbmi_rows *rows, const hsbm_names *names, bool spaced)
 {
     int64_t size = rows->count > 2 ? hsbmi_row_size(rows, 0) : 0;
@@ -37,19 +46,16 @@ bool hsbmi_first_row_counts(const hsbmi_rows *rows, const hsbm_names *names, boo
     }
     double below = (double)(rows->count - 1);
     double pins = (double)(rows->code_count - size);
-    bool pairs = pins == 2 * below && size == 2;
     for (int64_t i = 0; i < size; i++) {
-        /* A graph's edges are listed from both ends, and vertices' weights follow the hyperedges.
-         */
+        /* METIS lists an edge from both ends, and hMETIS may end with the vertices' weights. */
         if (counts[i] != below && counts[i] != pins && 2 * counts[i] != pins &&
             !(i == 0 && size == 3 && counts[0] + counts[1] == below)) {
             continue;
         }
-        /* A vertex may have that number by chance, but hardly beyond all others, or beside the
-         * last. */
+        /* A vertex may have that number, but hardly beyond all others, or beside the last. */
         double largest = largest_below(rows, names);
-        if (counts[i] > largest + 1 ||
-            (spaced && !pairs && i < 2 && size > 1 && size < 4 && counts[1 - i] >= largest)) {
+        if (counts[i] > largest + 1 || (spaced && i < 2 && size > 1 && size < 4 &&
+                                        counts[1 - i] >= largest && !are_pairs(rows))) {
             return true;
         }
     }

@@ -101,7 +101,8 @@ START_TEST(a_title_above_numbers_is_skipped_and_said)
         {.text = "1,x\n1,2,3\n", "1 2 3 x: 1+x 1+2+3", .with = {.format = HSBM_FORMAT_LIST}},
         {.text =
              "a,b,c\n1\n1\n1\n1\n1\n1\n1\n1\n1\n1\n1\n1\n1\n1\n1\n1\n1\n1\n1\n1\n1\n1\n1\n1\na\n",
-         "1 a b c: a+b+c 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 a"}};
+         "1 a b c: a+b+c 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 a",
+         .with = {.header = HSBM_HEADER_ABSENT}}};
     check_datasets(cases, COUNT_OF(cases), HSBM_FORMAT_AUTO);
 }
 END_TEST

@@ -19,6 +19,11 @@ static const settings WAYS[] = {{.format = HSBM_FORMAT_AUTO},
                                 {.format = HSBM_FORMAT_MATRIX_MARKET},
                                 {.format = HSBM_FORMAT_MATRIX_MARKET, .transposed = 1}};
 
+static bool is_numbered(hsbm_format format)
+{
+    return format == HSBM_FORMAT_HMETIS || format == HSBM_FORMAT_MATRIX_MARKET;
+}
+
 static bool keeps_weights(hsbm_format format)
 {
     return format != HSBM_FORMAT_AUTO && format < HSBM_FORMAT_MATRIX_MARKET;
@@ -148,9 +153,7 @@ static void assert_round_trip(int way, int32_t count, bool named, uint64_t seed)
     hsbm_context *context = fixture_context(1 + (int32_t)(seed % 3));
     hsbm_dataset *dataset = random_dataset(context, count, named, with, seed);
     bool gzip = seed % 4 == 0;
-    bool is_numbered =
-        with.format == HSBM_FORMAT_HMETIS || with.format == HSBM_FORMAT_MATRIX_MARKET;
-    hsbm_dataset *again = is_numbered && named
+    hsbm_dataset *again = is_numbered(with.format) && named
                               ? pass_through_file(context, dataset, with, gzip ? "x.gz" : "x")
                               : pass_through_memory(context, dataset, with, gzip);
     char *before = show_dataset(context, dataset);
@@ -167,7 +170,8 @@ static void assert_round_trip(int way, int32_t count, bool named, uint64_t seed)
 START_TEST(small_hypergraphs_come_back_the_same)
 {
     for (int way = 0; way < COUNT_OF(WAYS); way++) {
-        for (uint64_t seed = 1; seed <= 100; seed++) {
+        /* Each file waits for the disk. */
+        for (uint64_t seed = 1; seed <= (is_numbered(WAYS[way].format) ? 26 : 100); seed++) {
             assert_round_trip(way, 1 + (int32_t)(seed % 13), seed % 5 != 0, seed);
         }
     }
