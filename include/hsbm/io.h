@@ -80,8 +80,8 @@ HSBM_API hsbm_status hsbm_io_options_set_weight_column(hsbm_context *context,
 HSBM_API hsbm_status hsbm_io_options_set_split(hsbm_context *context, hsbm_io_options *options,
                                                const char *between);
 
-/* With 0, the default, a matrix has a row a vertex, and an incidence table with no
- * header has the vertex first. With 1 the hyperedge takes that place. */
+/* With 0, the default, a matrix has a row a vertex, and an incidence table with no header has the
+ * vertex first. With 1 the hyperedge takes that place. */
 HSBM_API hsbm_status hsbm_io_options_set_transposed(hsbm_context *context, hsbm_io_options *options,
                                                     int32_t transposed);
 
@@ -135,8 +135,8 @@ HSBM_API hsbm_status hsbm_output_write(hsbm_context *context, hsbm_output *outpu
 /* Ends the output, and syncs a file to its disk. It fails if any write to it has failed. */
 HSBM_API hsbm_status hsbm_output_commit(hsbm_context *context, hsbm_output *output);
 
-/* Commits different outputs as one: if any fails, no file changes. Since 1.1.
- */
+/* Commits different outputs as one: if any fails, no file changes. Where a file system has no hard
+ * links, a failed rename can't undo the ones before it. Since 1.1. */
 HSBM_API hsbm_status hsbm_output_commit_all(hsbm_context *context, hsbm_output *const *outputs,
                                             int64_t output_count);
 
@@ -151,8 +151,10 @@ HSBM_API const char *hsbm_output_notices(const hsbm_output *output);
 
 /* Data sets: an immutable hypergraph with the names of its vertices and hyperedges. */
 
-/* "-" is standard input. An hMETIS or Matrix Market file takes its vertices' names from the file
- * `path`.names, if there is one, also if either has gained or lost a .gz since. */
+/* "-" is standard input. Text that may be no list of hyperedges is HSBM_ERROR_FORMAT, unless the
+ * options say how to read it. Columns for a format that has none are HSBM_ERROR_ARGUMENT. An hMETIS
+ * or Matrix Market file takes its vertices' names from the file `path`.names, if there is one, also
+ * if either has gained or lost a .gz since. */
 HSBM_API hsbm_status hsbm_dataset_read(hsbm_context *context, const char *path,
                                        const hsbm_io_options *options, hsbm_dataset **dataset);
 

@@ -1,12 +1,11 @@
-/* XGI before HIF, and hypergraphx, have JSON of their own, and hypergraphx's HIF lacks most pins.
- */
+/* Naming the JSON that XGI wrote before HIF, and that of hypergraphx. */
 #include "io/hif.h"
 #include "io/text/json.h"
 
 void hsbmi_hif_name_relative(const hsbmi_source *source)
 {
-    static const char XGI[] =
-        "XGI's older JSON; convert it with xgi.write_hif(xgi.read_json(IN), OUT)";
+    static const char XGI[] = "XGI's older JSON; convert it with "
+                              "xgi.write_hif(xgi.from_hypergraph_dict(json.load(open(IN))), OUT)";
     static const char HYPERGRAPHX[] =
         "JSON from hypergraphx; load it there, and write each of get_edges() on a line";
     hsbmi_json walk = {.source = source, .at = source->begin};
