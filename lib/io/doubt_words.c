@@ -12,8 +12,7 @@ static bool is_number(hsbmi_field field)
     return hsbmi_parse_real(field.text, field.length, &value);
 }
 
-/* Moves to the start of the last line before `end` that has a filled field, and gives that field.
- */
+/* Moves `end` back to the start of the row before it, and gives that row's first field. */
 static hsbmi_field last_row_before(const hsbmi_rows *rows, const char **end)
 {
     while (*end > rows->start.at) {

@@ -215,6 +215,14 @@ static bool is_hub(const sample *from, const column *of)
     return uses <= from->list->count;
 }
 
+static bool holds_no_members(const sample *from, const column *of, const bool beyond[2],
+                             bool is_last)
+{
+    return ((of->is_first && beyond[0]) || (is_last && beyond[1]) || is_of_another_kind(from, of) ||
+            keeps_apart(from, of) || orders_rows(from, of)) &&
+           !is_hub(from, of);
+}
+
 static hsbmi_look look_of(const column *of)
 {
     if (of->distinct == 1) {
@@ -244,10 +252,7 @@ static void judge_columns(sample *from, const bool beyond[2], hsbmi_survey *surv
         column *one = &found[i];
         *one = measure_column(from, is_last ? -1 : i);
         if (10 * one->count >= 9 * from->row_count) {
-            odd[i] = (i == 0 && beyond[0]) || ((is_last || i == from->width - 1) && beyond[1]) ||
-                     is_of_another_kind(from, one) || keeps_apart(from, one) ||
-                     orders_rows(from, one);
-            odd[i] = odd[i] && !is_hub(from, one);
+            odd[i] = holds_no_members(from, one, beyond, is_last || i == from->width - 1);
             fractions_measure |= one->words + one->fractions == 0;
             survey->has_lone_column |= one->shared == 0;
         } else {

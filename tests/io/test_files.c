@@ -138,7 +138,7 @@ START_TEST(outputs_are_committed_all_or_none)
         ck_assert_int_eq(hsbm_output_commit_all(context, outputs, 3),
                          i < 2 ? HSBM_ERROR_IO : HSBM_OK);
         ck_assert_int_eq(rmdir("taken"), 0);
-        for (int j = 0; j < COUNT_OF(outputs); j++) {
+        for (int j = 0; j < 3; j++) {
             hsbm_output_free(outputs[j]);
         }
         ck_assert_str_eq(folder_read("old"), i < 2 ? "old" : "1");

@@ -193,8 +193,7 @@ hsbm_status hsbmi_destination_write(hsbm_context *context, hsbmi_destination *de
 
 hsbm_status hsbmi_destination_close(hsbm_context *context, hsbmi_destination *destination)
 {
-    /* Unsynced, a crash after the rename could leave an empty file. Some file systems can't sync.
-     */
+    /* Else a crash after the rename could leave an empty file. Some file systems can't sync. */
     if (destination->kind == HSBMI_TO_FILE && fsync(destination->descriptor) != 0 &&
         errno != EINVAL) {
         return fail_writing(context, destination);

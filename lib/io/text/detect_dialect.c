@@ -49,6 +49,13 @@ static const char *skip_quoted(const char *at, const char *end, line_facts *fact
     return at < end - 1 ? at : end - 2;
 }
 
+/* What splits a cell also separates cells only if it stands beside a quoted one. */
+static bool is_inside_cell(const char *at, const char *begin, const char *split)
+{
+    return *split && (*at == ' ' || strchr(split, *at)) && at[1] != '"' &&
+           (at == begin || at[-1] != '"');
+}
+
 /* Gives the start of the next line. */
 static const char *examine_line(const char *at, const char *end, const char *split,
                                 line_facts *facts)
@@ -59,9 +66,7 @@ static const char *examine_line(const char *at, const char *end, const char *spl
     bool started = false;
     for (; *at != '\n'; at++) {
         const char *separator = *at ? strchr(SEPARATORS, *at) : NULL;
-        /* What splits a cell also separates cells only if it stands beside a quoted one. */
-        if (separator && *split && (*at == ' ' || strchr(split, *at)) && at[1] != '"' &&
-            (at == begin || at[-1] != '"')) {
+        if (separator && is_inside_cell(at, begin, split)) {
             continue;
         }
         if (separator || *at == '\r') {

@@ -36,8 +36,7 @@ static inline bool hsbmi_is_quoted(hsbmi_field field)
     return field.text[field.length] == '"';
 }
 
-/* Takes the text before the first `between`, without its blanks, off `cell`. False if none is left.
- */
+/* Takes the trimmed text before the first `between` off `cell`. False if none is left. */
 bool hsbmi_next_part(hsbmi_field *cell, const char *between, hsbmi_field *part);
 
 typedef enum {

@@ -275,10 +275,10 @@ static hsbm_status copy_bytes(const hsbmi_source *source, const char *bytes, int
                               buffer *text)
 {
     hsbm_status status = make_room(source, text, size + 1 + PADDING);
-    while (status == HSBM_OK && text->size < size) {
-        int64_t count = size - text->size < READ_GRAIN ? size - text->size : READ_GRAIN;
-        memcpy(text->bytes + text->size, bytes + text->size, (size_t)count);
-        text->size += count;
+    for (int64_t done = 0; status == HSBM_OK && done < size; done += READ_GRAIN) {
+        int64_t count = size - done < READ_GRAIN ? size - done : READ_GRAIN;
+        memcpy(text->bytes + done, bytes + done, (size_t)count);
+        text->size = done + count;
         status = check_row_length(source, text);
         status = status == HSBM_OK
                      ? hsbmi_progress(source->context, STAGE, (double)text->size / (double)size)
