@@ -238,6 +238,15 @@ static hsbmi_look look_of(const column *of)
     return of->ascends || late ? HSBMI_TIMES : HSBMI_WEIGHTS;
 }
 
+static bool most_rows_reach(const sample *from, int place)
+{
+    int64_t short_rows = 0;
+    for (int64_t row = 0; row < from->row_count && 10 * short_rows <= from->row_count; row++) {
+        short_rows += from->starts[row + 1] - from->starts[row] <= place;
+    }
+    return 10 * short_rows <= from->row_count;
+}
+
 static void judge_columns(sample *from, const bool beyond[2], hsbmi_survey *survey)
 {
     column found[HSBMI_SURVEYED + 1] = {{0}};
@@ -246,18 +255,15 @@ static void judge_columns(sample *from, const bool beyond[2], hsbmi_survey *surv
     bool fractions_measure = survey->is_table && from->width > 2;
     for (int i = 0; i <= HSBMI_SURVEYED; i++) {
         bool is_last = i == HSBMI_SURVEYED;
-        if (is_last ? survey->is_table && from->width <= HSBMI_SURVEYED : i >= from->width) {
+        if (is_last ? survey->is_table && from->width <= HSBMI_SURVEYED
+                    : !most_rows_reach(from, i)) {
             continue;
         }
         column *one = &found[i];
         *one = measure_column(from, is_last ? -1 : i);
-        if (10 * one->count >= 9 * from->row_count) {
-            odd[i] = holds_no_members(from, one, beyond, is_last || i == from->width - 1);
-            fractions_measure |= one->words + one->fractions == 0;
-            survey->has_lone_column |= one->shared == 0;
-        } else {
-            one->count = 0;
-        }
+        odd[i] = holds_no_members(from, one, beyond, is_last || i == from->width - 1);
+        fractions_measure |= one->words + one->fractions == 0;
+        survey->has_lone_column |= one->shared == 0;
         for (value *used = from->values; used < from->values + from->value_count; used++) {
             used->here = 0;
         }
