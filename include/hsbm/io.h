@@ -23,12 +23,16 @@ typedef struct hsbm_output hsbm_output;
 
 typedef int32_t hsbm_format;
 enum {
-    HSBM_FORMAT_AUTO = 0,         /* by the extension, else a list, or a table by its header */
-    HSBM_FORMAT_LIST = 1,         /* a hyperedge a line */
-    HSBM_FORMAT_INCIDENCE = 2,    /* a table with a vertex and a hyperedge a row */
-    HSBM_FORMAT_HIF = 3,          /* .hif, .json */
-    HSBM_FORMAT_HMETIS = 4,       /* .hgr */
-    HSBM_FORMAT_MATRIX_MARKET = 5 /* .mtx */
+    HSBM_FORMAT_AUTO = 0,          /* by the extension, else a list, or a table by its header */
+    HSBM_FORMAT_LIST = 1,          /* a hyperedge a line, whatever its columns look like */
+    HSBM_FORMAT_INCIDENCE = 2,     /* a table with a vertex and a hyperedge a row */
+    HSBM_FORMAT_HIF = 3,           /* .hif, .json */
+    HSBM_FORMAT_HMETIS = 4,        /* .hgr */
+    HSBM_FORMAT_MATRIX_MARKET = 5, /* .mtx */
+    /* Since 1.1. The last two are only read. */
+    HSBM_FORMAT_GMT = 6,       /* .gmt */
+    HSBM_FORMAT_MATRIX = 7,    /* a table of 0 and 1: a row a vertex, a column a hyperedge */
+    HSBM_FORMAT_CATEGORIES = 8 /* a row a vertex; each value of each other column is a hyperedge */
 };
 
 typedef int32_t hsbm_header;
@@ -52,14 +56,32 @@ HSBM_API hsbm_status hsbm_io_options_set_separator(hsbm_context *context, hsbm_i
 HSBM_API hsbm_status hsbm_io_options_set_header(hsbm_context *context, hsbm_io_options *options,
                                                 hsbm_header header);
 
-/* Reads an incidence table from the columns with these headings. NULL stands for the usual ones:
- * vertex or node, and hyperedge or edge. */
+/* Reads an incidence table from these columns. NULL stands for the usual ones: vertex or node, and
+ * hyperedge or edge. A column is given by its heading, or by its number from 1, as text. */
 HSBM_API hsbm_status hsbm_io_options_set_columns(hsbm_context *context, hsbm_io_options *options,
                                                  const char *vertex_column,
                                                  const char *edge_column);
 
-/* With 0, the default, a Matrix Market file has a row a vertex, and an incidence table with no
- * header has the vertex first. With 1 the hyperedge takes that place. */
+/* Reads a table in which a row is a hyperedge, and this column holds members. Call it again for
+ * more columns. "3-" stands for the third and all after it. Since 1.1. */
+HSBM_API hsbm_status hsbm_io_options_add_member_column(hsbm_context *context,
+                                                       hsbm_io_options *options,
+                                                       const char *column);
+
+/* The column of the hyperedges' weights, or "last" for each row's last field. With no member
+ * columns, all others hold members. NULL, the default, takes the column headed weight in a table
+ * that is known by its header. Since 1.1. */
+HSBM_API hsbm_status hsbm_io_options_set_weight_column(hsbm_context *context,
+                                                       hsbm_io_options *options,
+                                                       const char *column);
+
+/* A cell of members holds several names, with `between` between them. With NULL, the default, it
+ * holds one. Since 1.1. */
+HSBM_API hsbm_status hsbm_io_options_set_split(hsbm_context *context, hsbm_io_options *options,
+                                               const char *between);
+
+/* With 0, the default, a matrix has a row a vertex, and an incidence table with no header has the
+ * vertex first. With 1 the hyperedge takes that place. */
 HSBM_API hsbm_status hsbm_io_options_set_transposed(hsbm_context *context, hsbm_io_options *options,
                                                     int32_t transposed);
 
@@ -96,7 +118,8 @@ HSBM_API hsbm_status hsbm_names_match(hsbm_context *context, const hsbm_names *n
 /* Outputs: where a writer's bytes go. Open one, write to it, commit it and free it. */
 
 /* A regular file appears whole on commit, or not at all; a link to one is followed. A device or a
- * pipe is written as it is, and "-" is standard output. A path that ends in .gz is compressed. */
+ * pipe is written as it is, and "-" is standard output. A terminal gets ? for control characters. A
+ * path that ends in .gz is compressed. */
 HSBM_API hsbm_status hsbm_output_open(hsbm_context *context, const char *path,
                                       hsbm_output **output);
 
@@ -109,8 +132,16 @@ HSBM_API void hsbm_output_free(hsbm_output *output);
 HSBM_API hsbm_status hsbm_output_write(hsbm_context *context, hsbm_output *output,
                                        const char *bytes, int64_t byte_count);
 
-/* Ends the output. It fails if any write to it has failed. */
+/* Ends the output, and syncs a file to its disk. It fails if any write to it has failed. */
 HSBM_API hsbm_status hsbm_output_commit(hsbm_context *context, hsbm_output *output);
+
+/* Commits different outputs as one: if any fails, no file changes. Where a file system has no hard
+ * links, a failed rename can't undo the ones before it. Since 1.1. */
+HSBM_API hsbm_status hsbm_output_commit_all(hsbm_context *context, hsbm_output *const *outputs,
+                                            int64_t output_count);
+
+/* The file of names that committing will write beside the output, or "". Since 1.1. */
+HSBM_API const char *hsbm_output_names_path(const hsbm_output *output);
 
 /* What a committed output in memory holds. A NUL follows the bytes. */
 HSBM_API const char *hsbm_output_bytes(const hsbm_output *output);
@@ -120,8 +151,10 @@ HSBM_API const char *hsbm_output_notices(const hsbm_output *output);
 
 /* Data sets: an immutable hypergraph with the names of its vertices and hyperedges. */
 
-/* "-" is standard input. An hMETIS or Matrix Market file takes its vertices' names from the file
- * `path`.names, if there is one. */
+/* "-" is standard input. Text that may be no list of hyperedges is HSBM_ERROR_FORMAT, unless the
+ * options say how to read it. Columns for a format that has none are HSBM_ERROR_ARGUMENT. An hMETIS
+ * or Matrix Market file takes its vertices' names from the file `path`.names, if there is one, also
+ * if either has gained or lost a .gz since. */
 HSBM_API hsbm_status hsbm_dataset_read(hsbm_context *context, const char *path,
                                        const hsbm_io_options *options, hsbm_dataset **dataset);
 
@@ -146,6 +179,9 @@ HSBM_API const char *hsbm_dataset_description(const hsbm_dataset *dataset);
 
 HSBM_API const char *hsbm_dataset_notices(const hsbm_dataset *dataset);
 
+/* The file beside the input that gave the vertices' names, or "". Since 1.1. */
+HSBM_API const char *hsbm_dataset_names_path(const hsbm_dataset *dataset);
+
 /* The output's notices say what the format could not hold. Beside an hMETIS or Matrix Market file
  * it writes the names, unless they are 1 to n. */
 HSBM_API hsbm_status hsbm_dataset_write(hsbm_context *context, const hsbm_dataset *dataset,
@@ -160,6 +196,12 @@ HSBM_API hsbm_status hsbm_labels_read(hsbm_context *context, const char *path,
 
 HSBM_API hsbm_status hsbm_labels_parse(hsbm_context *context, const char *bytes, int64_t byte_count,
                                        const hsbm_io_options *options, hsbm_labels **labels);
+
+/* Gives labels whose names can be matched with `vertices`. Labels that came one a line go to the
+ * vertices 1 to n, or from 0 if there is a vertex 0; HSBM_ERROR_FORMAT if the vertices are not so
+ * numbered. Other labels stay as they are. Since 1.1. */
+HSBM_API hsbm_status hsbm_labels_align(hsbm_context *context, const hsbm_labels *labels,
+                                       const hsbm_names *vertices, hsbm_labels **aligned);
 
 HSBM_API void hsbm_labels_free(hsbm_labels *labels);
 

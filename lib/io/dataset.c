@@ -8,9 +8,35 @@ enum {
     GRAIN = 1 << 18
 };
 
+/* An option that the format has no use for would be ignored, and the file so misread. */
+static hsbm_status check_options(const hsbmi_source *source, hsbm_format format)
+{
+    const hsbm_io_options *options = source->options;
+    bool members = options->member_count > 0 || *options->split;
+    bool incidence =
+        format == HSBM_FORMAT_INCIDENCE || *options->vertex_column || *options->edge_column;
+    if (members && incidence) {
+        return hsbmi_fail(source->context, HSBM_ERROR_ARGUMENT,
+                          "--member-column and --split are for a hyperedge a row, and not for an "
+                          "incidence table");
+    }
+    if (((members || *options->weight_column) && format > HSBM_FORMAT_INCIDENCE) ||
+        (incidence && format >= HSBM_FORMAT_GMT)) {
+        return hsbmi_fail(source->context, HSBM_ERROR_ARGUMENT,
+                          "this format has no columns to choose or split; to choose a table's, "
+                          "use --format list or --format incidence");
+    }
+    return HSBM_OK;
+}
+
 static hsbm_status read_format(hsbmi_source *source, hsbm_dataset *dataset)
 {
-    switch (hsbmi_choose_format(source->options, source->path)) {
+    hsbm_format format = hsbmi_choose_format(source->options, source->path);
+    hsbm_status status = check_options(source, format);
+    if (status != HSBM_OK) {
+        return status;
+    }
+    switch (format) {
     case HSBM_FORMAT_HIF:
         return hsbmi_read_hif(source, dataset);
     case HSBM_FORMAT_HMETIS:
@@ -19,6 +45,18 @@ static hsbm_status read_format(hsbmi_source *source, hsbm_dataset *dataset)
         return hsbmi_read_matrix_market(source, dataset);
     default:
         return hsbmi_read_separated(source, dataset);
+    }
+}
+
+static hsbm_status check_claims(const hsbmi_source *source)
+{
+    switch (hsbmi_choose_format(source->options, source->path)) {
+    case HSBM_FORMAT_HMETIS:
+        return hsbmi_check_hmetis_header(source);
+    case HSBM_FORMAT_MATRIX_MARKET:
+        return hsbmi_check_matrix_market_header(source);
+    default:
+        return HSBM_OK;
     }
 }
 
@@ -72,6 +110,7 @@ static hsbm_status read_dataset(hsbm_context *context, hsbmi_origin origin,
     }
     hsbmi_enter(context);
     hsbmi_source source;
+    origin.preview = check_claims;
     hsbm_status status = hsbmi_source_open(context, origin, options, &made->notices, &source);
     status = status == HSBM_OK ? read_format(&source, made) : status;
     hsbmi_source_close(&source);
@@ -97,7 +136,8 @@ hsbm_status hsbm_dataset_parse(hsbm_context *context, const char *bytes, int64_t
     if (!context || !dataset) {
         return hsbmi_fail_null(context, "context and dataset");
     }
-    return read_dataset(context, (hsbmi_origin){NULL, bytes, byte_count}, options, dataset);
+    return read_dataset(context, (hsbmi_origin){.bytes = bytes, .byte_count = byte_count}, options,
+                        dataset);
 }
 
 hsbm_status hsbm_dataset_new(hsbm_context *context, const hsbm_hypergraph *graph,
@@ -153,4 +193,9 @@ const char *hsbm_dataset_description(const hsbm_dataset *dataset)
 const char *hsbm_dataset_notices(const hsbm_dataset *dataset)
 {
     return dataset ? dataset->notices.text : "";
+}
+
+const char *hsbm_dataset_names_path(const hsbm_dataset *dataset)
+{
+    return dataset ? dataset->names_path : "";
 }

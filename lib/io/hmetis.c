@@ -26,9 +26,20 @@ static hsbm_status read_header(const hsbmi_source *source, hsbmi_cursor *cursor,
         return hsbmi_fail_at(source, found->at, "fmt is %lld, but must be 0, 1, 10 or 11",
                              (long long)code);
     }
-    status = hsbmi_check_claim(source, found->at, found->edge_count, "hyperedges");
-    return status == HSBM_OK ? hsbmi_check_claim(source, found->at, found->vertex_count, "vertices")
-                             : status;
+    /* Each hyperedge needs a row, so only the vertices cost more than the text shows. */
+    if (found->edge_count >= INT32_MAX) {
+        return hsbmi_fail_limit(source, found->at,
+                                "the header claims %lld hyperedges; the limit is %d",
+                                (long long)found->edge_count, INT32_MAX - 1);
+    }
+    return hsbmi_check_claim(source, found->at, found->vertex_count, "vertices");
+}
+
+hsbm_status hsbmi_check_hmetis_header(const hsbmi_source *source)
+{
+    hsbmi_cursor cursor = hsbmi_cursor_over(source, (hsbmi_dialect){.separator = ' '});
+    header claim;
+    return read_header(source, &cursor, &claim);
 }
 
 static hsbm_status check_row_count(const hsbmi_source *source, const header *claim,
@@ -56,31 +67,18 @@ static hsbm_status check_row_count(const hsbmi_source *source, const header *cla
     return HSBM_OK;
 }
 
-/* Moves each row's first field into `weights`. */
-static hsbm_status take_weights(const hsbmi_source *source, hsbmi_rows *rows, double *weights)
-{
-    for (int64_t edge = 0; edge < rows->count; edge++) {
-        int64_t begin = rows->offsets[edge];
-        if (!hsbmi_decode_real(&rows->ids[0], rows->codes[begin], &weights[edge])) {
-            return hsbmi_fail_weight(source, rows, edge, 0, rows->codes[begin]);
-        }
-        for (int64_t pin = begin + 1; pin < rows->offsets[edge + 1]; pin++) {
-            rows->codes[pin - edge - 1] = rows->codes[pin];
-        }
-        rows->offsets[edge] -= edge;
-    }
-    rows->code_count = rows->offsets[rows->count] -= rows->count;
-    return HSBM_OK;
-}
-
 static hsbm_status count_from_zero(const hsbmi_source *source, hsbmi_rows *rows,
                                    int64_t vertex_count)
 {
     int32_t *codes = rows->codes;
     int64_t count = rows->code_count;
     int64_t pin = 0;
-    while (pin < count && codes[pin] >= 1 && codes[pin] <= vertex_count) {
-        codes[pin++]--;
+    for (; pin < count; pin++) {
+        int32_t code = hsbmi_decode_number(&rows->ids[0], codes[pin], vertex_count);
+        if (code == 0) {
+            break;
+        }
+        codes[pin] = code - 1;
     }
     if (pin == count) {
         return HSBM_OK;
@@ -102,7 +100,8 @@ static hsbm_status make_graph(hsbmi_source *source, const header *claim, hsbmi_r
     hsbm_status status = HSBM_OK;
     if (claim->weighs_edges) {
         weights = hsbmi_alloc(source->context, rows->count, sizeof *weights);
-        status = weights ? take_weights(source, rows, weights) : hsbmi_fail_memory(source->context);
+        status = weights ? hsbmi_take_leads(source, rows, 0, weights)
+                         : hsbmi_fail_memory(source->context);
     }
     status = status == HSBM_OK ? count_from_zero(source, rows, claim->vertex_count) : status;
     if (status == HSBM_OK) {

@@ -38,6 +38,18 @@ static bool has_two_columns(const hsbmi_head *head, int32_t first)
            (separator != ' ' && head->count > first && head->rows[first].width == 2);
 }
 
+/* A row of over two fields. Where spaces separate, words may be one label, but numbers are not. */
+static const hsbmi_head_row *find_wide_row(const hsbmi_head *head, int32_t first)
+{
+    for (const hsbmi_head_row *row = head->rows + first; row < head->rows + head->count; row++) {
+        if (row->width > 2 && (head->start.dialect.separator == ' ' ? row->integers > 1
+                                                                    : row == head->rows + first)) {
+            return row;
+        }
+    }
+    return NULL;
+}
+
 static hsbm_status plan_columns(const hsbmi_source *source, hsbmi_rows *rows)
 {
     static const hsbmi_heading wanted[] = {{"", BLOCK_HEADINGS}, {"", "vertex node id name"}};
@@ -47,10 +59,8 @@ static hsbm_status plan_columns(const hsbmi_source *source, hsbmi_rows *rows)
     int64_t columns[2] = {1, 0};
     int32_t found = header == HSBM_HEADER_ABSENT ? -1 : hsbmi_find_header(&head, wanted, columns);
     if (found >= 0) {
-        hsbmi_rows_start(source, hsbmi_head_skip(&head, found + 1), 2, rows);
+        hsbmi_start_table(source, &head, found, 2, rows);
         memcpy(rows->fields, columns, sizeof columns);
-        rows->field_limit = head.rows[found].width;
-        hsbmi_notice_titles(source, &head, found);
         return HSBM_OK;
     }
     int32_t titles = header == HSBM_HEADER_ABSENT ? 0 : hsbmi_count_titles(&head);
@@ -58,21 +68,24 @@ static hsbm_status plan_columns(const hsbmi_source *source, hsbmi_rows *rows)
         titles = header == HSBM_HEADER_PRESENT ||
                  (head.rows[0].filled <= 2 &&
                   (head.start.dialect.separator != ' ' || head.rows[0].filled == 1) &&
-                  hsbmi_find_column(&head.rows[0], "", BLOCK_HEADINGS) == head.rows[0].width - 1);
+                  hsbmi_find_heading(&head.rows[0], "", BLOCK_HEADINGS) == head.rows[0].width - 1);
     }
     hsbmi_notice_titles(source, &head, titles);
     hsbmi_cursor start = hsbmi_head_skip(&head, titles);
     bool one_column = has_one_column(&head, titles);
+    const hsbmi_head_row *wide = find_wide_row(&head, titles);
+    if (wide) {
+        return hsbmi_fail_at(
+            source, wide->inside.row,
+            "a table of labels needs a header with the columns vertex and block; a block's "
+            "members on one line are not read");
+    }
     if (!one_column && (has_numbered_rows(&head, titles) || has_two_columns(&head, titles))) {
         hsbmi_rows_start(source, start, 2, rows);
         rows->fields[BLOCK] = 1;
         rows->fields[VERTEX] = 0;
         hsbmi_notice(source->notices, "each row was read as a vertex and then its label");
         return HSBM_OK;
-    }
-    if (!one_column && head.rows[titles].width > 2 && start.dialect.separator != ' ') {
-        return hsbmi_fail_at(source, head.rows[titles].inside.row,
-                             "a table of labels needs a header with the columns vertex and block");
     }
     if (!one_column || start.dialect.separator == ' ') {
         start.dialect.separator = '\n';
@@ -131,7 +144,7 @@ static hsbm_status name_blocks(const hsbmi_source *source, hsbmi_ids *ids, hsbmi
     clear_minus_one(ids, column, source->notices);
     hsbmi_ids used = hsbmi_ids_start(source);
     used.largest = ids->largest;
-    used.whole = true;
+    used.whole = !ids->verbatim;
     int64_t gaps = 0;
     hsbm_status status = HSBM_OK;
     for (int64_t i = 0; status == HSBM_OK && i < column.count; i++) {
@@ -189,7 +202,8 @@ static hsbm_status read_table(const hsbmi_source *source, hsbmi_rows *rows)
 static hsbm_status make_labels(const hsbmi_source *source, hsbmi_rows *rows, hsbm_labels *labels)
 {
     hsbm_context *context = source->context;
-    hsbm_status status = rows->width == 1
+    labels->by_line = rows->width == 1;
+    hsbm_status status = labels->by_line
                              ? hsbmi_names_range(context, 1, rows->count, &labels->vertices)
                              : hsbmi_ids_finish(context, &rows->ids[VERTEX],
                                                 hsbmi_rows_column(rows, VERTEX), &labels->vertices);
@@ -250,7 +264,8 @@ hsbm_status hsbm_labels_parse(hsbm_context *context, const char *bytes, int64_t 
     if (!context || !labels) {
         return hsbmi_fail_null(context, "context and labels");
     }
-    return read_labels(context, (hsbmi_origin){NULL, bytes, byte_count}, options, labels);
+    return read_labels(context, (hsbmi_origin){.bytes = bytes, .byte_count = byte_count}, options,
+                       labels);
 }
 
 void hsbm_labels_free(hsbm_labels *labels)

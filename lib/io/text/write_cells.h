@@ -1,13 +1,13 @@
 /* Writing names as the cells of separated text, so that they read back the same. */
-#ifndef HSBMI_IO_TEXT_CELLS_H
-#define HSBMI_IO_TEXT_CELLS_H
+#ifndef HSBMI_IO_TEXT_WRITE_CELLS_H
+#define HSBMI_IO_TEXT_WRITE_CELLS_H
 
 #include "io/text/options.h"
 #include "io/text/output.h"
 
 typedef struct {
     char separator;
-    bool needs_quotes[256];
+    bool needs_quotes[256], has_empty_name;
 } hsbmi_cell_style;
 
 /* The separator is the options', else the extension's, else `usual`. A file with no header shows

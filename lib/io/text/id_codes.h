@@ -2,8 +2,8 @@
  *
  * While a file is read, each id gets a code. A small integer is its own code and costs nothing.
  * Any other id goes into a dictionary, and its code is the complement of its index there. */
-#ifndef HSBMI_IO_TEXT_IDS_H
-#define HSBMI_IO_TEXT_IDS_H
+#ifndef HSBMI_IO_TEXT_ID_CODES_H
+#define HSBMI_IO_TEXT_ID_CODES_H
 
 #include "io/text/names.h"
 #include "io/text/source.h"
@@ -15,6 +15,7 @@ typedef struct {
     int32_t small_limit; /* integers below it are small */
     int32_t largest;     /* no small id is larger */
     bool whole;          /* if all ids are integers, 7.0 may stand for 7 */
+    bool verbatim;       /* but not once a name was quoted to keep its spelling */
     hsbmi_dictionary dictionary;
 } hsbmi_ids;
 
