@@ -14,8 +14,9 @@ enum {
     LEAST_SERIAL = 8,
     MOST_SERIAL = 64,
     COLOURS = FIRST_SERIAL + MOST_SERIAL,
-    /* With fewer vertices, threads lose more by sharing cache lines than they gain. */
-    LEAST_PARALLEL_VERTICES = 1 << 15,
+    /* With fewer, threads lose more by sharing cache lines than they gain. */
+    LEAST_PARALLEL_VERTICES = 1 << 14,
+    LEAST_PARALLEL_PINS = 1 << 18,
     CHUNK_PINS = 1 << 17,
     RUN_PINS = 1 << 12,
     LOOK_AHEAD = 48
@@ -273,7 +274,8 @@ hsbm_status hsbmi_layout_schedule(hsbm_context *context, hsbmi_layout *layout)
     job.colours = hsbmi_take(&arena, layout->edge_count, sizeof *job.colours);
     job.spare_pins = hsbmi_take(&arena, workers * job.room, sizeof *job.spare_pins);
     job.spare_weights = hsbmi_take(&arena, workers * job.room, sizeof *job.spare_weights);
-    if (layout->vertex_count >= LEAST_PARALLEL_VERTICES) {
+    if (layout->vertex_count >= LEAST_PARALLEL_VERTICES &&
+        layout->pin_count >= LEAST_PARALLEL_PINS) {
         job.taken = hsbmi_take(&arena, layout->vertex_count, sizeof *job.taken);
     }
     layout->degrees = hsbmi_alloc_zeroed(context, layout->vertex_count, sizeof *layout->degrees);

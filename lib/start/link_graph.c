@@ -3,51 +3,83 @@
 #include <string.h>
 
 #include "core/batches.h"
+#include "layout/incidence.h"
 #include "start/link_sums.h"
 
 enum {
-    PINS_AHEAD = 16,
+    EDGES_AHEAD = 16,
     TASK_LINKS = 1 << 14
 };
 
-/* A vertex's node, and the place of its next link. */
+/* The members of a hyperedge stand in a ring, and each links to those at the same distances on both
+ * sides: every `stride`th from a first one. */
 typedef struct {
-    int64_t next;
-    int32_t node;
-} cursor;
+    int32_t size, count, stride;
+    float weight;
+} ring;
 
-static int32_t links_a_pin(const hsbmi_group *group, int32_t partners)
+typedef struct {
+    const hsbmi_layout *layout;
+    hsbmi_incidence incidence;
+    const int32_t *nodes;
+    ring *rings; /* by group */
+    hsbmi_link_graph *graph;
+} linker;
+
+static ring ring_of(const hsbmi_group *group, int32_t partners)
 {
-    return group->size - 1 < partners ? group->size - 1 : partners;
+    int32_t others = group->size - 1;
+    int32_t count = others < partners ? others : partners;
+    return (ring){group->size, count, count == others ? 1 : others / count,
+                  (float)(hsbmi_group_trust(group) / count)};
 }
 
-/* The members stand in a ring, and each links to those at the same distances on both sides. */
-static void link_group(const hsbmi_layout *layout, const hsbmi_group *group, int32_t partners,
-                       cursor *cursors, hsbmi_link *links)
+static void count_task(void *argument, hsbmi_task task)
 {
-    int64_t size = group->size;
-    int32_t count = links_a_pin(group, partners);
-    int64_t distances = count == size - 1 ? size / 2 : (size - 1) / 2;
-    int64_t stride = distances / ((count + 1) / 2);
-    float weight = (float)(hsbmi_group_trust(group) / count);
-    const int32_t *last = layout->pins + layout->pin_count - 1;
-    for (int64_t e = 0; e < group->edge_count; e++) {
-        const int32_t *pins = hsbmi_group_pins(layout, group, e);
-        /* The golden ratio spreads the distances evenly, since near ids are often akin. */
-        int64_t first = 1 + (int64_t)((uint64_t)((uint32_t)e * 0x9E3779B9U) * stride >> 32);
-        for (int64_t j = 0; j < size; j++) {
-            const int32_t *ahead = last - (pins + j) > 2L * PINS_AHEAD ? pins + j : NULL;
-            if (ahead) {
-                __builtin_prefetch(&cursors[ahead[2L * PINS_AHEAD]], 1);
-                __builtin_prefetch(&links[cursors[ahead[PINS_AHEAD]].next], 1);
-            }
-            hsbmi_link *to = links + cursors[pins[j]].next;
-            cursors[pins[j]].next += count;
-            for (int32_t i = 0; i < count; i++) {
-                int64_t distance = first + i / 2 * stride;
-                int64_t other = j + (i % 2 ? size - distance : distance);
-                other -= other >= size ? size : 0;
-                to[i] = (hsbmi_link){cursors[pins[other]].node, weight};
+    const linker self = *(linker *)argument;
+    for (int64_t v = task.begin; v < task.end; v++) {
+        int64_t count = 0;
+        double volume = 0;
+        for (int64_t at = self.incidence.offsets[v]; at < self.incidence.offsets[v + 1]; at++) {
+            ring one = self.rings[self.incidence.edges[at].group];
+            count += one.count;
+            volume += (double)one.weight * one.count;
+        }
+        self.graph->offsets[self.nodes[v] + 1] = count;
+        self.graph->volumes[self.nodes[v]] = volume;
+    }
+}
+
+static int64_t place_of(int64_t v, const int32_t *pins, int64_t size)
+{
+    int64_t place = 0;
+    for (; size > 1; size -= size / 2) {
+        place += pins[place + size / 2] <= v ? size / 2 : 0;
+    }
+    return place;
+}
+
+static void link_task(void *argument, hsbmi_task task)
+{
+    const linker self = *(linker *)argument;
+    const hsbmi_edge_ref *edges = self.incidence.edges;
+    int64_t last = self.incidence.offsets[task.end] - 1;
+    for (int64_t v = task.begin; v < task.end; v++) {
+        hsbmi_link *to = self.graph->links + self.graph->offsets[self.nodes[v]];
+        for (int64_t at = self.incidence.offsets[v]; at < self.incidence.offsets[v + 1]; at++) {
+            __builtin_prefetch(self.layout->pins +
+                               edges[last - at > EDGES_AHEAD ? at + EDGES_AHEAD : last].first_pin);
+            const int32_t *pins = self.layout->pins + edges[at].first_pin;
+            ring one = self.rings[edges[at].group];
+            int64_t own = place_of(v, pins, one.size);
+            /* The golden ratio spreads the distances evenly, since near ids are often akin. */
+            uint64_t turn = (uint64_t)edges[at].first_pin * 0x9E3779B97F4A7C15U >> 32;
+            int64_t first = 1 + (int64_t)(turn * (uint64_t)one.stride >> 32);
+            for (int64_t i = 0; i < one.count; i++) {
+                int64_t distance = first + i / 2 * one.stride;
+                int64_t other = own + (i % 2 ? one.size - distance : distance);
+                other -= other >= one.size ? one.size : 0;
+                *to++ = (hsbmi_link){self.nodes[pins[other]], one.weight};
             }
         }
     }
@@ -83,29 +115,24 @@ hsbm_status hsbmi_link_graph_make(hsbmi_arena *arena, const hsbmi_layout *layout
     hsbm_context *context = arena->context;
     int32_t n = layout->vertex_count;
     *graph = take_nodes(arena, n);
-    cursor *cursors = arena->failed ? NULL : hsbmi_alloc(context, n, sizeof *cursors);
-    for (int32_t g = 0; g < layout->group_count && cursors; g++) {
-        const hsbmi_group *group = &layout->groups[g];
-        const int32_t *pins = hsbmi_group_pins(layout, group, 0);
-        int32_t count = links_a_pin(group, partners);
-        double weight = hsbmi_group_trust(group);
-        for (int64_t pin = 0; pin < group->edge_count * group->size; pin++) {
-            graph->offsets[nodes[pins[pin]] + 1] += count;
-            graph->volumes[nodes[pins[pin]]] += weight;
+    hsbmi_arena work = {.context = context, .failed = arena->failed};
+    linker self = {layout, .nodes = nodes, .graph = graph};
+    self.rings = hsbmi_take(&work, layout->group_count, sizeof *self.rings);
+    int64_t grain = n / (layout->pin_count / TASK_LINKS + 1) + 1;
+    hsbm_status status = hsbmi_incidence_make(&work, layout, &self.incidence);
+    if (status == HSBM_OK) {
+        for (int32_t g = 0; g < layout->group_count; g++) {
+            self.rings[g] = ring_of(&layout->groups[g], partners);
         }
+        status = hsbmi_parallel_batches(context, "coarsening", n, grain, count_task, &self);
     }
-    if (cursors) {
+    if (status == HSBM_OK) {
         take_links(arena, graph);
+        status = arena->failed
+                     ? hsbmi_fail_memory(context)
+                     : hsbmi_parallel_batches(context, "coarsening", n, grain, link_task, &self);
     }
-    hsbm_status status = cursors && !arena->failed ? HSBM_OK : hsbmi_fail_memory(context);
-    for (int32_t v = 0; v < n && status == HSBM_OK; v++) {
-        cursors[v] = (cursor){graph->offsets[nodes[v]], nodes[v]};
-    }
-    for (int32_t g = 0; g < layout->group_count && status == HSBM_OK; g++) {
-        link_group(layout, &layout->groups[g], partners, cursors, graph->links);
-        status = hsbmi_progress(context, "coarsening", 0);
-    }
-    hsbmi_free(cursors);
+    hsbmi_arena_free(&work);
     return status;
 }
 
