@@ -11,12 +11,20 @@
             v_ = getenv(n) ? atof(getenv(n)) : (d);                                                \
         v_;                                                                                        \
     }) // DBG
+#define KNOB(n, d)                                                                                 \
+    ({                                                                                             \
+        static double v_ = -1e300;                                                                 \
+        if (v_ == -1e300)                                                                          \
+            v_ = getenv(n) ? atof(getenv(n)) : (d);                                                \
+        v_;                                                                                        \
+    }) // DBG
 /* The search */
 
 /* The rounds of splits in one refinement. Each can multiply the blocks many times over. */
 #define HSBMI_SPLIT_ROUNDS 4
 
-/* Splits that multiply the blocks by less have reached their own scale, and end the search. */
+/* Splits that multiply both the blocks and the score by less have reached their own scale, and end
+ * the search. */
 #define HSBMI_SPLIT_GROWTH 1.2
 
 /* A level must account for this share of what the blocks explain. With many hyperedges, far less is
@@ -133,7 +141,10 @@
 
 /* A pin is linked to one or two other members of its hyperedge. While all links are this few it
  * gets more, and coarsening gets a second pass, which mends the first. */
-#define HSBMI_CHEAP_LINKS (1 << 16)
+#define HSBMI_CHEAP_LINKS (1 << 18)
+
+/* In a wider hyperedge two members agree too seldom for a few links to tell, so it is a node. */
+#define HSBMI_RING_SIZE 8
 
 /* Sweeps after so many, or after one that moved a smaller share of the nodes, gain little that the
  * next level and the fit don't. */

@@ -71,12 +71,17 @@ static hsbm_status split_and_merge(const hsbmi_problem *problem, int32_t k, hsbm
             status = regroup(problem, *finer ? *finer : *fit, k, *fit, &refit);
         }
         if (status == HSBM_OK && *finer && !improves(refit, *fit)) {
-            hsbm_partition_free(refit);
+            hsbm_partition *other = refit;
             refit = NULL;
             status = rough ? hsbmi_refit(problem, *fit, *fit, &refit) : HSBM_OK;
+            if (refit && improves(other, refit)) {
+                hsbmi_keep_better(&refit, hsbmi_retain(other));
+            }
+            hsbm_partition_free(other);
         }
         bool kept = refit && refit->score > 0;
-        grew = kept && refit->k > (*fit)->k * HSBMI_SPLIT_GROWTH;
+        grew = kept && fmax((double)refit->k / (*fit)->k, refit->score / (*fit)->score) >
+                           HSBMI_SPLIT_GROWTH;
         hsbm_partition_free(kept ? *fit : refit);
         *fit = kept ? refit : *fit;
     }

@@ -8,13 +8,13 @@
 
 #include "core/context.h"
 
-/* Numbers the clusters from 0, and gives a node with no volume none. */
+/* Numbers the clusters from 0, and gives a node with no flow none. */
 static int32_t renumber(const hsbmi_link_graph *graph, int32_t *clusters, int32_t *numbers)
 {
     int32_t count = 0;
     memset(numbers, 0xFF, (size_t)graph->node_count * sizeof *numbers);
     for (int32_t node = 0; node < graph->node_count; node++) {
-        bool linked = graph->volumes[node] > 0;
+        bool linked = hsbmi_traffic(graph->flows[node]) > 0;
         if (linked && numbers[clusters[node]] < 0) {
             numbers[clusters[node]] = count++;
         }
@@ -57,17 +57,18 @@ static void propose_mergers(const hsbmi_link_graph *graph, merger *mergers)
 {
     int32_t n = graph->node_count;
     for (int32_t node = 0; node < n; node++) {
-        mergers[node] = (merger){-graph->volumes[node], node, 0};
+        mergers[node] = (merger){-graph->flows[node].sent, node, 0};
     }
     qsort(mergers, (size_t)n, sizeof *mergers, by_falling_gain);
     for (int32_t i = 0; i < n; i++) {
         merger *one = &mergers[i];
-        double share = graph->volumes[one->node] / graph->volume;
+        hsbmi_flow share = {0};
+        hsbmi_shift_flow(&share, graph->flows[one->node], 1 / graph->volume);
         one->partner = mergers[i > 0 ? i - 1 : 1].node;
-        one->gain = -share * graph->volumes[one->partner];
+        one->gain = -hsbmi_chance_link(share, graph->flows[one->partner]);
         for (int64_t at = graph->offsets[one->node]; at < graph->offsets[one->node + 1]; at++) {
             hsbmi_link link = graph->links[at];
-            double gain = link.weight - share * graph->volumes[link.node];
+            double gain = link.weight - hsbmi_chance_link(share, graph->flows[link.node]);
             if (gain > one->gain) {
                 *one = (merger){gain, one->node, link.node};
             }
@@ -85,12 +86,14 @@ static void pick_mergers(const hsbmi_link_graph *graph, const merger *mergers, i
         gained[node] = 0;
     }
     for (const merger *one = mergers; one < mergers + count; one++) {
-        bool lighter = graph->volumes[one->node] <= graph->volumes[one->partner];
+        double own = hsbmi_traffic(graph->flows[one->node]);
+        double other = hsbmi_traffic(graph->flows[one->partner]);
+        bool lighter = own <= other;
         int32_t lost = lighter ? one->node : one->partner;
         int32_t kept = lighter ? one->partner : one->node;
         if (clusters[lost] == lost && clusters[kept] == kept && gained[lost] == 0 &&
-            gained[kept] + graph->volumes[lost] <= graph->volumes[kept]) {
-            gained[kept] += graph->volumes[lost];
+            gained[kept] + fmin(own, other) <= fmax(own, other)) {
+            gained[kept] += fmin(own, other);
             clusters[lost] = kept;
         }
     }

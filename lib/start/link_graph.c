@@ -3,35 +3,48 @@
 #include <string.h>
 
 #include "core/batches.h"
+#include "core/tuning.h"
 #include "layout/incidence.h"
 #include "start/link_sums.h"
 
 enum {
     EDGES_AHEAD = 16,
-    TASK_LINKS = 1 << 14
+    TASK_LINKS = 1 << 14,
+    TASKS_A_WAVE = 16
 };
 
-/* The members of a hyperedge stand in a ring, and each links to those at the same distances on both
- * sides: every `stride`th from a first one. */
+/* The members of a narrow hyperedge stand in a ring, and each links to those at the same distances
+ * on both sides: every `stride`th from a first one. A wide one has a stride of 0. */
 typedef struct {
     int32_t size, count, stride;
     float weight;
+    int64_t first_node; /* of the group's wide hyperedges */
 } ring;
 
 typedef struct {
     const hsbmi_layout *layout;
     hsbmi_incidence incidence;
     const int32_t *nodes;
+    uint64_t seed;
     ring *rings; /* by group */
     hsbmi_link_graph *graph;
 } linker;
 
-static ring ring_of(const hsbmi_group *group, int32_t partners)
+/* Gives the number of nodes. */
+static int64_t plan_rings(const hsbmi_layout *layout, int32_t partners, ring *rings)
 {
-    int32_t others = group->size - 1;
-    int32_t count = others < partners ? others : partners;
-    return (ring){group->size, count, count == others ? 1 : others / count,
-                  (float)(hsbmi_group_trust(group) / count)};
+    int64_t nodes = layout->vertex_count;
+    for (int32_t g = 0; g < layout->group_count; g++) {
+        const hsbmi_group *group = &layout->groups[g];
+        int32_t others = group->size - 1;
+        int32_t count = others < partners ? others : partners;
+        double trust = hsbmi_group_trust(group);
+        bool wide = group->size > HSBMI_RING_SIZE && count < others;
+        rings[g] = wide ? (ring){group->size, 1, 0, (float)trust, nodes}
+                        : (ring){group->size, count, others / count, (float)(2 * trust / count), 0};
+        nodes += wide ? group->edge_count : 0;
+    }
+    return nodes;
 }
 
 static void count_task(void *argument, hsbmi_task task)
@@ -39,14 +52,43 @@ static void count_task(void *argument, hsbmi_task task)
     const linker self = *(linker *)argument;
     for (int64_t v = task.begin; v < task.end; v++) {
         int64_t count = 0;
-        double volume = 0;
+        hsbmi_flow flow = {0};
         for (int64_t at = self.incidence.offsets[v]; at < self.incidence.offsets[v + 1]; at++) {
             ring one = self.rings[self.incidence.edges[at].group];
+            double weight = (double)one.weight * one.count;
             count += one.count;
-            volume += (double)one.weight * one.count;
+            flow.received += one.stride > 0 ? weight / 2 : 0;
+            flow.sent += one.stride > 0 ? weight / 2 : weight;
         }
         self.graph->offsets[self.nodes[v] + 1] = count;
-        self.graph->volumes[self.nodes[v]] = volume;
+        self.graph->flows[self.nodes[v]] = flow;
+    }
+}
+
+static void count_wide_edges(const linker *self)
+{
+    for (int32_t g = 0; g < self->layout->group_count; g++) {
+        ring one = self->rings[g];
+        for (int64_t e = 0; one.stride == 0 && e < self->layout->groups[g].edge_count; e++) {
+            self->graph->offsets[one.first_node + e + 1] = one.size;
+            self->graph->flows[one.first_node + e].received = (double)one.weight * one.size;
+        }
+    }
+}
+
+static void link_wide_task(void *argument, hsbmi_task task)
+{
+    const linker self = *(linker *)argument;
+    const hsbmi_layout *layout = self.layout;
+    for (const hsbmi_run *run = layout->runs + task.begin; run < layout->runs + task.end; run++) {
+        ring one = self.rings[run->group];
+        if (one.stride == 0) {
+            int64_t node = one.first_node + run->first_edge - layout->groups[run->group].first_edge;
+            hsbmi_link *to = self.graph->links + self.graph->offsets[node];
+            for (int64_t i = 0; i < (int64_t)run->edge_count * one.size; i++) {
+                to[i] = (hsbmi_link){self.nodes[layout->pins[run->first_pin + i]], one.weight};
+            }
+        }
     }
 }
 
@@ -71,9 +113,15 @@ static void link_task(void *argument, hsbmi_task task)
                                edges[last - at > EDGES_AHEAD ? at + EDGES_AHEAD : last].first_pin);
             const int32_t *pins = self.layout->pins + edges[at].first_pin;
             ring one = self.rings[edges[at].group];
+            if (one.stride == 0) {
+                int64_t before = self.layout->groups[edges[at].group].first_edge;
+                int64_t node = one.first_node + hsbmi_edge_number(self.layout, edges[at]) - before;
+                *to++ = (hsbmi_link){(int32_t)node, one.weight};
+                continue;
+            }
             int64_t own = place_of(v, pins, one.size);
             /* The golden ratio spreads the distances evenly, since near ids are often akin. */
-            uint64_t turn = (uint64_t)edges[at].first_pin * 0x9E3779B97F4A7C15U >> 32;
+            uint64_t turn = (edges[at].first_pin + self.seed) * 0x9E3779B97F4A7C15U >> 32;
             int64_t first = 1 + (int64_t)(turn * (uint64_t)one.stride >> 32);
             for (int64_t i = 0; i < one.count; i++) {
                 int64_t distance = first + i / 2 * one.stride;
@@ -92,7 +140,7 @@ static void take_links(hsbmi_arena *arena, hsbmi_link_graph *graph)
         int64_t count = graph->offsets[node + 1];
         graph->most_links = count > graph->most_links ? count : graph->most_links;
         graph->offsets[node + 1] += graph->offsets[node];
-        graph->volume += graph->volumes[node];
+        graph->volume += graph->flows[node].sent;
     }
     int64_t total = graph->offsets[graph->node_count];
     graph->links = hsbmi_take(arena, total + HSBMI_LINKS_AHEAD, sizeof *graph->links);
@@ -105,25 +153,27 @@ static hsbmi_link_graph take_nodes(hsbmi_arena *arena, int32_t count)
 {
     hsbmi_link_graph made = {.node_count = count};
     made.offsets = hsbmi_take_zeroed(arena, count + 1LL, sizeof *made.offsets);
-    made.volumes = hsbmi_take_zeroed(arena, count, sizeof *made.volumes);
+    made.flows = hsbmi_take_zeroed(arena, count, sizeof *made.flows);
     return made;
 }
 
 hsbm_status hsbmi_link_graph_make(hsbmi_arena *arena, const hsbmi_layout *layout,
-                                  const int32_t *nodes, int32_t partners, hsbmi_link_graph *graph)
+                                  const int32_t *nodes, int32_t partners, uint64_t seed,
+                                  hsbmi_link_graph *graph)
 {
     hsbm_context *context = arena->context;
     int32_t n = layout->vertex_count;
-    *graph = take_nodes(arena, n);
     hsbmi_arena work = {.context = context, .failed = arena->failed};
-    linker self = {layout, .nodes = nodes, .graph = graph};
+    linker self = {layout, .nodes = nodes, .seed = seed, .graph = graph};
     self.rings = hsbmi_take(&work, layout->group_count, sizeof *self.rings);
+    int64_t count = self.rings ? plan_rings(layout, partners, self.rings) : 0;
+    arena->failed = work.failed || count > INT32_MAX;
+    *graph = take_nodes(arena, (int32_t)count);
+    work.failed = arena->failed;
     int64_t grain = n / (layout->pin_count / TASK_LINKS + 1) + 1;
     hsbm_status status = hsbmi_incidence_make(&work, layout, &self.incidence);
     if (status == HSBM_OK) {
-        for (int32_t g = 0; g < layout->group_count; g++) {
-            self.rings[g] = ring_of(&layout->groups[g], partners);
-        }
+        count_wide_edges(&self);
         status = hsbmi_parallel_batches(context, "coarsening", n, grain, count_task, &self);
     }
     if (status == HSBM_OK) {
@@ -131,6 +181,10 @@ hsbm_status hsbmi_link_graph_make(hsbmi_arena *arena, const hsbmi_layout *layout
         status = arena->failed
                      ? hsbmi_fail_memory(context)
                      : hsbmi_parallel_batches(context, "coarsening", n, grain, link_task, &self);
+    }
+    if (status == HSBM_OK && count > n) {
+        status = hsbmi_parallel_batches(context, "coarsening", layout->run_count,
+                                        hsbmi_runs_a_slice(layout, 0), link_wide_task, &self);
     }
     hsbmi_arena_free(&work);
     return status;
@@ -143,6 +197,7 @@ typedef struct {
     int32_t *ends, *members; /* the nodes by cluster */
     int32_t *counts;         /* of each cluster's links */
     hsbmi_link_sums *sums;
+    int64_t first, saved; /* the wave's first cluster, and the room that those before left unused */
 } contraction;
 
 static void list_members(contraction *self)
@@ -154,7 +209,7 @@ static void list_members(contraction *self)
         if (c >= 0) {
             self->ends[c + 2LL]++;
             rooms[c] += graph->offsets[node + 1] - graph->offsets[node];
-            self->made.volumes[c] += graph->volumes[node];
+            hsbmi_shift_flow(&self->made.flows[c], graph->flows[node], 1);
         }
     }
     for (int64_t c = 0; c < self->made.node_count; c++) {
@@ -174,8 +229,8 @@ static void contract_task(void *argument, hsbmi_task task)
     const int64_t *offsets = self.graph->offsets;
     const hsbmi_link *links = self.graph->links;
     hsbmi_link_sums sums = self.sums[task.worker];
-    int32_t last = self.ends[task.end] - 1;
-    for (int64_t c = task.begin; c < task.end; c++) {
+    int32_t last = self.ends[self.first + task.end] - 1;
+    for (int64_t c = self.first + task.begin; c < self.first + task.end; c++) {
         int64_t room = self.made.offsets[c + 1] - self.made.offsets[c];
         sums.mask = hsbmi_link_sums_mask(room, self.made.node_count);
         for (int32_t i = self.ends[c]; i < self.ends[c + 1]; i++) {
@@ -187,7 +242,7 @@ static void contract_task(void *argument, hsbmi_task task)
                 hsbmi_link_sums_add(&sums, self.clusters[links[at].node], links[at].weight);
             }
         }
-        hsbmi_link *to = self.made.links + self.made.offsets[c];
+        hsbmi_link *to = self.made.links + (self.made.offsets[c] - self.saved);
         int32_t count = 0;
         while (sums.count > 0) {
             to[count] = hsbmi_link_sums_pop(&sums);
@@ -197,16 +252,28 @@ static void contract_task(void *argument, hsbmi_task task)
     }
 }
 
-static void close_gaps(hsbmi_link_graph *graph, const int32_t *counts)
+/* Closes the gaps after each wave of clusters, so that most of the room is never touched. */
+static hsbm_status contract_in_waves(hsbm_context *context, contraction *self, int64_t grain)
 {
+    hsbmi_link_graph *made = &self->made;
     int64_t total = 0;
-    for (int32_t c = 0; c < graph->node_count; total += counts[c++]) {
-        memmove(graph->links + total, graph->links + graph->offsets[c],
-                (size_t)counts[c] * sizeof *graph->links);
-        graph->offsets[c] = total;
+    hsbm_status status = HSBM_OK;
+    for (int64_t c = 0; c < made->node_count && status == HSBM_OK;) {
+        int64_t count = grain * TASKS_A_WAVE * context->threads;
+        count = count < made->node_count - c ? count : made->node_count - c;
+        self->first = c;
+        self->saved = made->offsets[c] - total;
+        hsbmi_parallel(context, count, grain, contract_task, self);
+        for (; c < self->first + count; total += self->counts[c++]) {
+            memmove(made->links + total, made->links + (made->offsets[c] - self->saved),
+                    (size_t)self->counts[c] * sizeof *made->links);
+            made->offsets[c] = total;
+        }
+        status = hsbmi_progress(context, "coarsening", (double)c / made->node_count);
     }
-    graph->offsets[graph->node_count] = total;
-    memset(graph->links + total, 0, HSBMI_LINKS_AHEAD * sizeof *graph->links);
+    made->offsets[made->node_count] = total;
+    memset(made->links + total, 0, HSBMI_LINKS_AHEAD * sizeof *made->links);
+    return status;
 }
 
 hsbm_status hsbmi_link_graph_contract(hsbmi_arena *arena, const hsbmi_link_graph *graph,
@@ -226,13 +293,8 @@ hsbm_status hsbmi_link_graph_contract(hsbmi_arena *arena, const hsbmi_link_graph
         self.sums = hsbmi_link_sums_make(&work, grain < count ? context->threads : 1,
                                          self.made.most_links, count);
     }
-    hsbm_status status =
-        work.failed || arena->failed
-            ? hsbmi_fail_memory(context)
-            : hsbmi_parallel_batches(context, "coarsening", count, grain, contract_task, &self);
-    if (status == HSBM_OK) {
-        close_gaps(&self.made, self.counts);
-    }
+    hsbm_status status = work.failed || arena->failed ? hsbmi_fail_memory(context)
+                                                      : contract_in_waves(context, &self, grain);
     *contracted = self.made;
     hsbmi_arena_free(&work);
     return status;

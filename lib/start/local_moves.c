@@ -19,7 +19,7 @@ typedef struct {
     double scale; /* the resolution over the volume */
     const int32_t *within;
     int32_t *clusters;
-    double *totals; /* by cluster */
+    hsbmi_flow *totals; /* by cluster */
     hsbmi_link_sums *sums;
     int32_t first;
     int32_t *choices; /* of the batch's nodes */
@@ -48,16 +48,19 @@ static inline int32_t choose(const mover *self, hsbmi_link_sums sums, int32_t no
             hsbmi_link_sums_add(&sums, clusters[link->node], link->weight);
         }
     }
-    double volume = self->graph.volumes[node];
-    double pull = self->scale * volume;
+    hsbmi_flow flow = self->graph.flows[node];
+    hsbmi_flow pull = {self->scale * flow.sent, self->scale * flow.received};
     int64_t best = INT64_MIN;
     while (sums.count > 1) {
         hsbmi_link sum = hsbmi_link_sums_pop(&sums);
-        int64_t rank = rank_of((float)(sum.weight - pull * self->totals[sum.node]), sum.node);
+        int64_t rank = rank_of(
+            (float)(sum.weight - hsbmi_chance_link(pull, self->totals[sum.node])), sum.node);
         best = rank > best ? rank : best;
     }
     hsbmi_link own = hsbmi_link_sums_pop(&sums);
-    double stay = own.weight * (1 + 1e-5) - pull * (self->totals[own.node] - volume);
+    hsbmi_flow others = self->totals[own.node];
+    hsbmi_shift_flow(&others, flow, -1);
+    double stay = own.weight * (1 + 1e-5) - hsbmi_chance_link(pull, others);
     return best > rank_of((float)stay, INT32_MAX) ? (int32_t)(best & INT32_MAX) : own.node;
 }
 
@@ -75,10 +78,11 @@ static int32_t make_moves(const mover *self, int32_t count)
     int32_t moved = 0;
     for (int32_t i = 0; i < count; i++) {
         int32_t *cluster = &self->clusters[self->first + i];
-        double volume = self->graph.volumes[self->first + i];
-        int32_t chosen = self->totals[self->choices[i]] > 1e-6 ? self->choices[i] : *cluster;
-        self->totals[*cluster] -= volume;
-        self->totals[chosen] += volume;
+        hsbmi_flow flow = self->graph.flows[self->first + i];
+        int32_t chosen =
+            hsbmi_traffic(self->totals[self->choices[i]]) > 1e-6 ? self->choices[i] : *cluster;
+        hsbmi_shift_flow(&self->totals[*cluster], flow, -1);
+        hsbmi_shift_flow(&self->totals[chosen], flow, 1);
         moved += chosen != *cluster;
         *cluster = chosen;
     }
@@ -100,7 +104,7 @@ hsbm_status hsbmi_move_nodes(hsbm_context *context, const hsbmi_link_graph *grap
         hsbmi_link_sums_make(&arena, grain < batch ? context->threads : 1, graph->most_links, n);
     hsbm_status status = arena.failed ? hsbmi_fail_memory(context) : HSBM_OK;
     for (int32_t node = 0; node < n && status == HSBM_OK; node++) {
-        self.totals[clusters[node]] += graph->volumes[node];
+        hsbmi_shift_flow(&self.totals[clusters[node]], graph->flows[node], 1);
     }
     for (int64_t sweep = 0, moved = n;
          sweep < HSBMI_LOUVAIN_SWEEPS && moved > (int64_t)(HSBMI_LOUVAIN_MOVED * n); sweep++) {

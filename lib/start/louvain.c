@@ -113,15 +113,14 @@ static hsbm_status make_clusters(const hsbmi_problem *problem, int32_t least,
     hsbmi_arena arena = {.context = context};
     int64_t spare = hsbmi_spare_links(problem) / (layout->pin_count + 1);
     int32_t *nodes = hsbmi_take(&arena, n, sizeof *nodes);
-    bool polished = spare > 1;
-    int32_t *inherited = hsbmi_take(&arena, polished ? n : 0, sizeof *inherited);
+    int32_t *inherited = hsbmi_take(&arena, spare > 1 ? n : 0, sizeof *inherited);
     clustering->labels = hsbmi_alloc(context, n, sizeof(int32_t));
     hsbm_status status = arena.failed || !clustering->labels ? hsbmi_fail_memory(context) : HSBM_OK;
     hsbmi_link_graph base;
     if (status == HSBM_OK) {
         shuffle(nodes, n, problem->seed);
         int32_t partners = 2 + (int32_t)(spare / 2 * 2);
-        status = hsbmi_link_graph_make(&arena, layout, nodes, partners, &base);
+        status = hsbmi_link_graph_make(&arena, layout, nodes, partners, problem->seed, &base);
     }
     least = least < layout->active_count ? least : layout->active_count;
     double resolution = 1;
@@ -130,7 +129,8 @@ static hsbm_status make_clusters(const hsbmi_problem *problem, int32_t least,
     for (int32_t round = 0, halvings = 0, surplus = 0;
          round < MOST_REFINEMENTS && status == HSBM_OK; round++) {
         status = add_levels(clustering, &base, nodes, resolution, NULL);
-        if (status == HSBM_OK && polished) {
+        /* A second pass is worth its time on a small graph, unless that has hyperedges as nodes. */
+        if (status == HSBM_OK && spare > 1 && base.node_count == n) {
             status = add_levels(clustering, &base, nodes, resolution, inherited);
         }
         int32_t count = clustering->graph.node_count;
