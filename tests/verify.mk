@@ -54,7 +54,7 @@ sanitize:
 # OpenBLAS is not instrumented, so its own threads would raise false alarms.
 thread-check:
 	OPENBLAS_NUM_THREADS=1 CK_TIMEOUT_MULTIPLIER=20 $(MAKE) BUILD=$(BUILD)/thread CC=clang \
-	    CFLAGS='-O2 -g -fsanitize=thread' check ONLY='test_guest test_parallel test_hypergraph test_auto_real test_refine'
+	    CFLAGS='-O2 -g -fsanitize=thread' check ONLY='test_guest test_parallel test_hypergraph test_auto_real test_refine test_scale'
 
 # The loader's path picks each of Debian's variants, and the system's choice stays as it is.
 blas-check: $(BUILD)/tests/host/test_guest

@@ -90,6 +90,7 @@ void hsbmi_enter(hsbm_context *context)
 
 void hsbmi_leave(hsbm_context *context)
 {
+    context->pulse.depth = context->pulse.depth < context->depth ? context->pulse.depth : 0;
     if (--context->depth > 0) {
         return;
     }
@@ -98,22 +99,56 @@ void hsbmi_leave(hsbm_context *context)
         context->cache.release(context->cache.value);
     }
     context->cache = (hsbmi_call_cache){0};
+    context->pulse = (hsbmi_pulse){0};
+}
+
+static double seconds_now(void)
+{
+    struct timespec clock;
+    clock_gettime(CLOCK_MONOTONIC, &clock);
+    return (double)clock.tv_sec + 1e-9 * (double)clock.tv_nsec;
+}
+
+/* True if the callback cancels. */
+static bool report(hsbm_context *context, double now)
+{
+    context->progress_due = now + context->progress_interval;
+    context->pulse.due = now + PROGRESS_SECONDS;
+    return context->progress(context->progress_user, context->pulse.stage,
+                             context->pulse.fraction) != 0;
+}
+
+static hsbm_status fail_cancelled(hsbm_context *context)
+{
+    return hsbmi_fail(context, HSBM_ERROR_CANCELLED, "cancelled during %s", context->pulse.stage);
 }
 
 hsbm_status hsbmi_progress(hsbm_context *context, const char *stage, double fraction)
 {
-    if (!context->progress) {
-        return HSBM_OK;
+    if (!context->progress || context->pulse.cancelled) {
+        return hsbmi_pulse_status(context);
     }
-    struct timespec clock;
-    clock_gettime(CLOCK_MONOTONIC, &clock);
-    double now = (double)clock.tv_sec + 1e-9 * (double)clock.tv_nsec;
-    if (now < context->progress_due) {
-        return HSBM_OK;
+    context->pulse.stage = stage;
+    context->pulse.fraction = fraction < 1 ? fraction : 1;
+    double now = seconds_now();
+    return now >= context->progress_due && report(context, now) ? fail_cancelled(context) : HSBM_OK;
+}
+
+void hsbmi_pulse_start(hsbm_context *context)
+{
+    context->pulse.depth = context->pulse.depth > 0 ? context->pulse.depth : context->depth + 1;
+}
+
+void hsbmi_pulse_beat(hsbm_context *context)
+{
+    hsbmi_pulse *pulse = &context->pulse;
+    if (context->progress && pulse->depth > 0 && pulse->stage && !pulse->cancelled) {
+        double now = seconds_now();
+        pulse->cancelled = now >= pulse->due && report(context, now);
     }
-    context->progress_due = now + context->progress_interval;
-    if (context->progress(context->progress_user, stage, fraction < 1 ? fraction : 1) != 0) {
-        return hsbmi_fail(context, HSBM_ERROR_CANCELLED, "cancelled during %s", stage);
-    }
-    return HSBM_OK;
+}
+
+hsbm_status hsbmi_pulse_status(hsbm_context *context)
+{
+    return context->pulse.cancelled ? fail_cancelled(context) : HSBM_OK;
 }

@@ -19,6 +19,15 @@ typedef struct {
     void (*release)(void *value);
 } hsbmi_call_cache;
 
+/* Lets parallel loops repeat the last report. A loop can't stop, so a cancellation waits here for
+ * the next report, and a call that starts the pulse ends with hsbmi_pulse_status. */
+typedef struct {
+    int32_t depth; /* of that call, or 0 */
+    bool cancelled;
+    const char *stage;
+    double fraction, due;
+} hsbmi_pulse;
+
 struct hsbm_context {
     hsbmi_allocator allocator;
     int32_t threads;
@@ -29,6 +38,7 @@ struct hsbm_context {
     void *progress_user;
     double progress_interval;
     double progress_due;
+    hsbmi_pulse pulse;
     char message[HSBMI_MESSAGE_SIZE];
 };
 
@@ -67,5 +77,14 @@ void hsbmi_leave(hsbm_context *context);
 /* Tells the callback if a report is due. Gives HSBM_OK or HSBM_ERROR_CANCELLED. Calling thread
  * only; cheap enough to call every few microseconds. */
 hsbm_status hsbmi_progress(hsbm_context *context, const char *stage, double fraction);
+
+/* For the call that is about to enter, unless an outer one has. */
+void hsbmi_pulse_start(hsbm_context *context);
+
+/* Repeats the last report if the pulse has started and is due. Calling thread only. */
+void hsbmi_pulse_beat(hsbm_context *context);
+
+/* HSBM_ERROR_CANCELLED if a repeated report was answered so, or else HSBM_OK. */
+hsbm_status hsbmi_pulse_status(hsbm_context *context);
 
 #endif

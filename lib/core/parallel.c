@@ -46,13 +46,17 @@ static hsbmi_task cut_task(int64_t count, int64_t grain, int64_t index, int32_t 
     return (hsbmi_task){begin, count - begin < grain ? count : begin + grain, index, number};
 }
 
-static void drain(pool *team, int32_t number)
+/* Only the calling thread has a context. */
+static void drain(pool *team, int32_t number, hsbm_context *context)
 {
     long long left = atomic_load(&team->unclaimed);
     while (left > 0) {
         if (atomic_compare_exchange_weak(&team->unclaimed, &left, left - 1)) {
             team->run(team->job, cut_task(team->count, team->grain, team->tasks - left, number));
             atomic_fetch_sub(&team->unfinished, 1);
+            if (context) {
+                hsbmi_pulse_beat(context);
+            }
             left = atomic_load(&team->unclaimed);
         }
     }
@@ -68,7 +72,7 @@ static void *work(void *argument)
     worker *self = argument;
     pool *team = self->pool;
     while (!atomic_load(&team->stopping)) {
-        drain(team, self->number);
+        drain(team, self->number, NULL);
         for (int i = 0; i < SPINS && is_idle(team); i++) {
             relax();
         }
@@ -147,6 +151,7 @@ void hsbmi_parallel(hsbm_context *context, int64_t count, int64_t grain, hsbmi_t
     if (!team) {
         for (int64_t index = 0; index < tasks; index++) {
             run(job, cut_task(count, grain, index, 0));
+            hsbmi_pulse_beat(context);
         }
         return;
     }
@@ -158,7 +163,7 @@ void hsbmi_parallel(hsbm_context *context, int64_t count, int64_t grain, hsbmi_t
     atomic_store(&team->unfinished, tasks);
     atomic_store(&team->unclaimed, tasks);
     wake_workers(team);
-    drain(team, 0);
+    drain(team, 0, context);
     for (int spins = 0; atomic_load(&team->unfinished) > 0; spins += spins < SPINS) {
         if (spins < SPINS) {
             relax();

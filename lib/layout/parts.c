@@ -14,12 +14,13 @@ typedef struct {
     hsbmi_part *parts;
     int32_t count;
     const int32_t *labels;
-    int32_t *numbers; /* of each vertex in its part */
-    cursor *cursors;  /* by slice and part */
-    int32_t *members; /* by part, also at HSBM_UNASSIGNED: those of the hyperedge in hand */
-    int32_t *held;    /* their labels */
-    int64_t scratch;  /* what a worker has of those two */
-    bool filling;     /* or else only counting */
+    int32_t *numbers;  /* of each vertex in its part */
+    int32_t *vertices; /* of all parts */
+    cursor *cursors;   /* by slice and part */
+    int32_t *members;  /* by part, also at HSBM_UNASSIGNED: those of the hyperedge in hand */
+    int32_t *held;     /* their labels */
+    int64_t scratch;   /* what a worker has of those two */
+    bool filling;      /* or else only counting */
 } cutter;
 
 static inline void cut_edge(const cutter *self, const int32_t *pins, int32_t size, float weight)
@@ -82,7 +83,7 @@ static void share_out(hsbmi_arena *arena, const cutter *self, int64_t slices)
         part->pin_count += counted.pins;
         total = (cursor){total.edges + counted.edges, total.pins + counted.pins};
     }
-    int32_t *vertices = hsbmi_take(arena, self->layout->vertex_count, sizeof *vertices);
+    int32_t *vertices = self->vertices;
     int64_t *offsets = hsbmi_take(arena, total.edges, sizeof *offsets);
     double *weights = hsbmi_take(arena, total.edges, sizeof *weights);
     int32_t *pins = hsbmi_take(arena, total.pins, sizeof *pins);
@@ -129,19 +130,20 @@ static hsbm_status cut(hsbmi_arena *arena, cutter *self, int64_t grain)
     return hsbmi_parallel_batches(context, "arranging", layout->run_count, grain, cut_task, self);
 }
 
-hsbm_status hsbmi_parts_make(hsbmi_arena *arena, const hsbmi_layout *layout, const int32_t *labels,
-                             int32_t count, const hsbmi_part **parts)
+hsbm_status hsbmi_parts_make(hsbmi_arena *arena, hsbmi_arena *edges, const hsbmi_layout *layout,
+                             const int32_t *labels, int32_t count, const hsbmi_part **parts)
 {
     int64_t grain = hsbmi_runs_a_slice(layout, count);
     int64_t slices = hsbmi_task_count(layout->run_count, grain);
     int64_t workers = slices > 1 ? arena->context->threads : 1;
     cutter self = {layout, hsbmi_take_zeroed(arena, count, sizeof *self.parts), count,
                    .labels = labels, .scratch = (int64_t)count + layout->largest_size + 32};
+    self.vertices = hsbmi_take(arena, layout->vertex_count, sizeof *self.vertices);
     hsbmi_arena work = {.context = arena->context, .failed = arena->failed};
     self.numbers = hsbmi_take(&work, layout->vertex_count, sizeof *self.numbers);
     self.cursors = hsbmi_take_zeroed(&work, slices * count, sizeof *self.cursors);
     self.members = hsbmi_take_zeroed(&work, workers * self.scratch, sizeof *self.members);
-    hsbm_status status = work.failed ? hsbmi_fail_memory(work.context) : cut(arena, &self, grain);
+    hsbm_status status = work.failed ? hsbmi_fail_memory(work.context) : cut(edges, &self, grain);
     hsbmi_arena_free(&work);
     *parts = self.parts;
     return status;

@@ -147,14 +147,13 @@ hsbm_status hsbmi_assemble_levels(const hsbmi_problem *problem, const hsbmi_part
                                   const hsbmi_found_part *found, int32_t count, int32_t k,
                                   hsbmi_levels *levels)
 {
-    int32_t top = 0;
+    int32_t top = hsbmi_largest_part(parts, count);
     int32_t blocks = 0;
     int32_t owners = 0;
     int32_t coarser = 0;
     int32_t finer = 0;
     for (int32_t c = 0; c < count; c++) {
         const hsbmi_levels *own = &found[c].levels;
-        top = parts[c].pin_count > parts[top].pin_count ? c : top;
         blocks += blocks_of(&found[c], 0);
         owners += found[c].has_blocks;
         coarser = own->chosen > coarser ? own->chosen : coarser;

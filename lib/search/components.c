@@ -12,7 +12,7 @@
 #include "search/search.h"
 
 typedef struct {
-    hsbmi_arena arena;
+    hsbmi_arena arena, edges; /* the second holds the parts' hyperedges */
     const hsbmi_problem *problem;
     hsbmi_components components;
     const hsbmi_part *parts;
@@ -21,20 +21,22 @@ typedef struct {
 static hsbm_status find_components(const hsbmi_problem *problem, const hsbm_hypergraph *graph,
                                    whole *self)
 {
-    *self = (whole){{.context = problem->context}, .problem = problem};
+    *self =
+        (whole){{.context = problem->context}, {.context = problem->context}, .problem = problem};
     return hsbmi_find_components(problem->context, graph, problem->layout, &self->components);
 }
 
 static hsbm_status cut_parts(whole *self)
 {
-    return hsbmi_parts_make(&self->arena, self->problem->layout, self->components.labels,
-                            self->components.count, &self->parts);
+    return hsbmi_parts_make(&self->arena, &self->edges, self->problem->layout,
+                            self->components.labels, self->components.count, &self->parts);
 }
 
 static void free_whole(whole *self)
 {
     hsbmi_free(self->components.labels);
     hsbmi_arena_free(&self->arena);
+    hsbmi_arena_free(&self->edges);
 }
 
 /* A component as a problem of its own, and what a partition has of it. */
@@ -161,12 +163,16 @@ static int32_t count_for(const whole *self, int32_t k, int32_t vertex_count,
     return start ? start->k : 0;
 }
 
+/* The largest part goes last, when the hyperedges of all can make room for its search. */
 static hsbm_status search_parts(whole *self, int32_t k, const hsbm_partition *start,
                                 hsbmi_found_part *found)
 {
     int32_t *names = take_names(self, start);
     hsbm_status status = names ? HSBM_OK : hsbmi_fail_memory(self->arena.context);
-    for (int32_t c = 0; c < self->components.count && status == HSBM_OK; c++) {
+    int32_t count = self->components.count;
+    int32_t largest = hsbmi_largest_part(self->parts, count);
+    for (int64_t turn = 1; turn <= count && status == HSBM_OK; turn++) {
+        int32_t c = (int32_t)((largest + turn) % count);
         const hsbmi_part *part = &self->parts[c];
         int32_t n = part->graph.vertex_count;
         piece one = {0};
@@ -178,6 +184,9 @@ static hsbm_status search_parts(whole *self, int32_t k, const hsbm_partition *st
         bool tree = part->pin_count - part->graph.edge_count < n;
         if (status == HSBM_OK && (own > 1 || (own == HSBM_FIND_K && !tree))) {
             status = arrange(self, c, &one);
+            if (c == largest) {
+                hsbmi_arena_free(&self->edges);
+            }
             status = status == HSBM_OK ? hsbmi_refine_component(&one.problem, own, one.partition,
                                                                 &found[c].levels)
                                        : status;
@@ -249,6 +258,7 @@ static hsbm_status refine_parts(whole *self, int32_t k, const hsbm_partition *st
     for (int32_t c = 0; found && c < count; c++) {
         hsbmi_levels_clear(&found[c].levels);
     }
+    status = status == HSBM_OK && count > 1 ? cut_parts(self) : status;
     for (int32_t level = 0; level < levels->count && count > 1 && status == HSBM_OK; level++) {
         hsbm_partition *one = levels->partitions[level];
         status = score_parts(self, one, &one->score);

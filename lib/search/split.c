@@ -216,7 +216,8 @@ hsbm_status hsbmi_split_blocks(const hsbmi_problem *problem, const hsbm_partitio
                                                                         2, 1, &self.finer);
     if (status == HSBM_OK) {
         memset(self.finer->labels, 0xFF, (size_t)fit->vertex_count * sizeof(int32_t));
-        status = hsbmi_parts_make(&arena, problem->layout, fit->labels, fit->k, &self.parts);
+        status =
+            hsbmi_parts_make(&arena, &arena, problem->layout, fit->labels, fit->k, &self.parts);
     }
     for (int32_t t = 0; t < fit->k && status == HSBM_OK; t++) {
         sizes[t] = self.parts[t].graph.edge_count > 1 ? BYTES_A_PIN * self.parts[t].pin_count : 0;

@@ -108,6 +108,7 @@ hsbm_status hsbmi_deliver(const hsbmi_stage *stage, hsbm_status status, hsbm_par
     if (status == HSBM_OK) {
         status = hsbmi_partition_number_by_size(stage->context, made, known ? known->k : 0);
     }
+    status = status == HSBM_OK ? hsbmi_pulse_status(stage->context) : status;
     hsbmi_leave_step(stage->context, stage->graph, status);
     if (status != HSBM_OK) {
         hsbm_partition_free(made);

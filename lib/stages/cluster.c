@@ -269,6 +269,7 @@ hsbm_status hsbm_cluster(hsbm_context *context, const hsbm_hypergraph *graph, in
     }
     hsbm_partition *made = NULL;
     /* The result is delivered as a nested step's, so the layout isn't kept for another. */
+    hsbmi_pulse_start(context);
     hsbmi_enter(context);
     hsbmi_problem problem;
     status = hsbmi_begin(&stage, &problem);

@@ -26,6 +26,7 @@ hsbm_status hsbm_correct(hsbm_context *context, const hsbm_hypergraph *graph,
     bool paper = stage.options->recipe == HSBM_RECIPE_PAPER;
     hsbm_partition *made = NULL;
     hsbmi_problem problem;
+    hsbmi_pulse_start(context);
     status = hsbmi_begin(&stage, &problem);
     if (status == HSBM_OK) {
         status = paper ? hsbmi_paper_correct(&stage, start, &made)

@@ -15,7 +15,7 @@ static hsbm_status cut_active(hsbmi_arena *arena, const hsbmi_layout *layout,
     for (int32_t v = 0; v < layout->vertex_count; v++) {
         labels[v] = layout->degrees[v] > 0 ? 0 : HSBM_UNASSIGNED;
     }
-    hsbm_status status = hsbmi_parts_make(arena, layout, labels, 1, part);
+    hsbm_status status = hsbmi_parts_make(arena, arena, layout, labels, 1, part);
     hsbmi_free(labels);
     return status;
 }

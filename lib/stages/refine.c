@@ -45,6 +45,7 @@ hsbm_status hsbm_refine(hsbm_context *context, const hsbm_hypergraph *graph, int
     hsbmi_stage stage = {context, graph, .options = &automatic};
     hsbmi_problem problem;
     hsbm_partition *made = NULL;
+    hsbmi_pulse_start(context);
     status = hsbmi_begin(&stage, &problem);
     if (status == HSBM_OK) {
         status = refine(&problem, graph, k, start, &made);

@@ -75,6 +75,7 @@ hsbm_status hsbm_spectral(hsbm_context *context, const hsbm_hypergraph *graph,
     hsbm_partition *made = NULL;
     hsbmi_problem problem = {context, matrix->layout, .sweep_limit = stage.options->iteration_limit,
                              .seed = stage.options->seed};
+    hsbmi_pulse_start(context);
     hsbmi_enter(context);
     status = sweeping ? hsbmi_start_from_hessian(&problem, matrix, selected->k, &made)
                       : solve_and_round(&stage, matrix, &made);

@@ -120,7 +120,10 @@ static hsbm_status make_clusters(const hsbmi_problem *problem, int32_t least,
     if (status == HSBM_OK) {
         shuffle(nodes, n, problem->seed);
         int32_t partners = 2 + (int32_t)(spare / 2 * 2);
-        status = hsbmi_link_graph_make(&arena, layout, nodes, partners, problem->seed, &base);
+        /* A graph that serves once is the clustering's, which frees it on contracting it. */
+        bool once = least == HSBM_FIND_K && spare <= 1;
+        status = hsbmi_link_graph_make(once ? &clustering->arena : &arena, layout, nodes, partners,
+                                       problem->seed, &base);
     }
     least = least < layout->active_count ? least : layout->active_count;
     double resolution = 1;

@@ -1,6 +1,7 @@
 #include <stdio.h>
 
 #include "core/context.h"
+#include "core/parallel.h"
 #include "support/fixtures.h"
 #include "support/ledger.h"
 
@@ -61,6 +62,37 @@ START_TEST(reports_wait_for_their_interval_and_can_cancel)
 }
 END_TEST
 
+/* Makes each report overdue, and counts the tasks. */
+static void age_the_pulse(void *job, hsbmi_task task)
+{
+    hsbm_context *context = job;
+    context->pulse.due = 0;
+    context->pulse.fraction = (double)task.end / 10;
+}
+
+START_TEST(a_loop_repeats_the_last_report_and_a_cancellation_waits_for_its_end)
+{
+    ledger books;
+    hsbm_context *context = ledger_context(&books, 1);
+    books.reports.refuse_at = 4;
+    hsbmi_enter(context);
+    assert_ok(context, hsbmi_progress(context, "long", 0));
+    hsbmi_parallel(context, 10, 1, age_the_pulse, context);
+    ck_assert_int_eq(books.reports.calls, 1);
+    hsbmi_pulse_start(context);
+    hsbmi_enter(context);
+    hsbmi_parallel(context, 10, 1, age_the_pulse, context);
+    ck_assert_double_eq(context->pulse.fraction, 1);
+    ck_assert_int_eq(hsbmi_progress(context, "next", 0), HSBM_ERROR_CANCELLED);
+    ck_assert_str_eq(hsbm_context_message(context), "cancelled during long");
+    ck_assert_int_eq(books.reports.calls, 4);
+    hsbmi_leave(context);
+    hsbmi_leave(context);
+    assert_ok(context, hsbmi_pulse_status(context));
+    hsbm_context_free(context);
+}
+END_TEST
+
 static void count_release(void *value)
 {
     ++*(int *)value;
@@ -89,6 +121,7 @@ Suite *test_suite(void)
                             a_bad_thread_count_is_named,
                             a_long_message_is_cut,
                             reports_wait_for_their_interval_and_can_cancel,
+                            a_loop_repeats_the_last_report_and_a_cancellation_waits_for_its_end,
                             only_the_outermost_call_drops_the_cache,
                             NULL};
     return fixture_suite("context", tests);

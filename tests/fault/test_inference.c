@@ -270,6 +270,19 @@ START_TEST(very_many_blocks_survive_every_fault)
 }
 END_TEST
 
+START_TEST(mostly_isolated_vertices_survive_every_fault)
+{
+    probe_open();
+    const int64_t offsets[] = {0, 3, 5, 7};
+    const int32_t pins[] = {0, 1, 2, 2, 3, 0, 3};
+    hsbm_hypergraph *graph = NULL;
+    assert_ok(context, hsbm_hypergraph_new(context, 20, offsets, 4, pins, 7, NULL, 0, &graph));
+    PROBE(hsbm_cluster(CONTEXT, NEED(graph), 6, NULL, NULL, NEW(partition)));
+    hsbm_hypergraph_free(graph);
+    probe_close();
+}
+END_TEST
+
 enum {
     DIAGONAL_SIZE = 50
 };
@@ -307,11 +320,16 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    const TTest *tests[] = {
-        the_binary_pipeline_survives_every_fault,    the_general_pipeline_survives_every_fault,
-        the_automatic_pipeline_survives_every_fault, estimates_and_posteriors_survive_every_fault,
-        each_way_to_cluster_survives_every_fault,    an_irregular_hypergraph_survives_every_fault,
-        wide_hyperedges_survive_every_fault,         very_many_blocks_survive_every_fault,
-        a_callers_matrix_survives_every_fault,       NULL};
+    const TTest *tests[] = {the_binary_pipeline_survives_every_fault,
+                            the_general_pipeline_survives_every_fault,
+                            the_automatic_pipeline_survives_every_fault,
+                            estimates_and_posteriors_survive_every_fault,
+                            each_way_to_cluster_survives_every_fault,
+                            an_irregular_hypergraph_survives_every_fault,
+                            wide_hyperedges_survive_every_fault,
+                            very_many_blocks_survive_every_fault,
+                            mostly_isolated_vertices_survive_every_fault,
+                            a_callers_matrix_survives_every_fault,
+                            NULL};
     return fixture_suite("inference under faults", tests);
 }

@@ -221,8 +221,11 @@ START_TEST(rates_that_are_not_numbers_cannot_stall_the_mergers_or_the_sampler)
     self->model.weight_power = self->params->weight_power = NAN;
     hsbm_partition bare = {VERTICES, MOST_K, labels, .params = self->params};
     hsbmi_dendrogram tree;
-    assert_ok(self->context, hsbmi_dendrogram_make(&self->arena, self->layout, &bare,
-                                                   HSBMI_LEAST_LOSS_A_NAT, INFINITY, &tree));
+    assert_ok(self->context,
+              hsbmi_dendrogram_make(&self->arena,
+                                    &(hsbmi_problem){self->context, self->layout,
+                                                     .whole_pins = self->layout->pin_count},
+                                    &bare, HSBMI_LEAST_LOSS_A_NAT, INFINITY, &tree));
     ck_assert_int_eq(tree.count, MOST_K - 1);
     hsbm_partition *fit = NULL;
     assert_ok(self->context,
