@@ -40,7 +40,7 @@ static const flag_entry FLAGS[FLAG_COUNT] = {
     [FLAG_WEIGHT_COLUMN] = {0, "weight-column", "C", "the hyperedges' weights"},
     [FLAG_SPLIT] = {0, "split", "S", "a cell of members has S between its names"},
     [FLAG_TRANSPOSE] = {0, "transpose", NULL, "the first index or column is the hyperedge"},
-    [FLAG_THREADS] = {0, "threads", "T", "how many threads to use (default every core)"},
+    [FLAG_THREADS] = {0, "threads", "T", "how many threads to use (default all allowed)"},
     [FLAG_QUIET] = {'q', "quiet", NULL, "show no summary or progress"},
     [FLAG_HELP] = {'h', "help", NULL, "show this help"}};
 

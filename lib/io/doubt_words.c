@@ -45,7 +45,8 @@ hsbm_status hsbmi_doubt_total(const hsbmi_source *source, const hsbmi_rows *rows
     const char *last = rows->start.end;
     hsbmi_field word = last_row_before(rows, &last);
     const char *above = last;
-    if (rows->count > 0 && hsbmi_marks_a_total(word.text, word.length) && !hsbmi_is_quoted(word) &&
+    if (rows->count > 0 && !rows->start.dialect.verbatim &&
+        hsbmi_marks_a_total(word.text, word.length) && !hsbmi_is_quoted(word) &&
         (ends_with_lone_name(rows) || is_number(last_row_before(rows, &above)))) {
         return hsbmi_fail_at(
             source, last,

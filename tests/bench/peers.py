@@ -1,13 +1,15 @@
 """Compares hsbm with its peers, and prints Markdown tables.
 
     peers.py planted         samples from `hsbm generate`: accuracy, time and memory
+    peers.py many            the same with many blocks and uneven degrees, k unknown: by AMI
     peers.py real FOLDER     labelled data, with k given and not: AMI, time and memory
     peers.py confidence FOLDER   how far confidence tracks the published labels
     peers.py known FOLDER    a tenth of the labels known, against label propagation
 
 FOLDER holds NAME/edges.txt (a hyperedge a line, ids from 1 between commas) and NAME/labels.txt
-(line i is the label of vertex i). Only vertices that share a hyperedge are scored. hsbm's time is
-its whole process, from start to written labels; a peer's leaves out Python's start and imports.
+(line i is the label of vertex i). Only vertices that share a hyperedge are scored. Beside a peer,
+hsbm's score is its mean over five seeds. Its time is their median, for its whole process; a peer's
+leaves out Python's start and imports.
 
 It needs `make`, GNU time, and the packages of requirements.txt beside this file.
 """
@@ -42,6 +44,14 @@ PLANTED = {
     "noise-order": (60_000, 3, {2: (10, 0), 3: (2, 0.7), 5: (4, 0.02)}),
     "1m": (1_000_000, 4, NARROW),
 }
+MIXED = dict.fromkeys((2, 3, 4, 6), (2, 0.7))
+MANY = {
+    "500-blocks": (200_000, 500, MIXED),
+    "200-wide": (100_000, 200, dict.fromkeys((4, 10, 24), (5, 0.7))),
+    "2500-blocks": (1_000_000, 2500, MIXED),
+}
+ROUGH = ["--degree-tail", 2.5, "--purity", 0.8]
+SEEDS = range(1, 6)
 
 
 @dataclass
@@ -89,14 +99,12 @@ class Runner:
             sys.exit(f"{' '.join(words[5:])} failed:\n{done.stderr}")
         return seconds, int(usage.read_text()) / 1024
 
-    def hsbm(self, case, *flags, repeats=3):
+    def hsbm(self, case, *flags):
         out = self.scratch / "found.tsv"
         command = [self.arguments.tool, "cluster", case.edges, "-o", out, *flags]
-        runs = [self.measure(*command, "--threads", self.arguments.threads) for _ in range(repeats)]
+        cost = self.measure(*command, "--threads", self.arguments.threads)
         table = read_labels(out, case.vertices)
-        return Result(
-            table["block"], *statistics.median_low(runs), table["confidence"].astype(float)
-        )
+        return Result(table["block"], *cost, table["confidence"].astype(float))
 
     def peer(self, case, name):
         out = self.scratch / "found.npz"
@@ -111,11 +119,11 @@ class Runner:
             sys.exit(f"nothing to run; the inputs are: {', '.join(names) or 'none'}")
         return chosen
 
-    def planted_cases(self):
+    def planted_cases(self, models, *flags):
         edges, labels = self.scratch / "planted.txt", self.scratch / "planted.tsv"
-        for name in self.wanted(list(PLANTED)):
-            n, k, orders = PLANTED[name]
-            command = [self.arguments.tool, "generate", "-n", n, "-k", k]
+        for name in self.wanted(list(models)):
+            n, k, orders = models[name]
+            command = [self.arguments.tool, "generate", "-n", n, "-k", k, *flags]
             for m, (degree, fidelity) in orders.items():
                 b = degree * (1 - fidelity)
                 command += ["--order", f"{m}:{b + degree * fidelity * k ** (m - 1)}:{b}"]
@@ -164,16 +172,25 @@ def figures(score, seconds, megabytes):
     return f"{score:.3f}, {seconds:.3g} s, {megabytes:.0f} MB"
 
 
-def print_comparison(runner, title, cases, score, given_k):
-    peers = GIVEN_K if given_k else FINDING_K
+def summarize(case, results, score):
+    return (
+        statistics.mean(score(case.truth, result.blocks) for result in results),
+        statistics.median(result.seconds for result in results),
+        max(result.megabytes for result in results),
+    )
+
+
+def print_comparison(runner, title, cases, score, given_k, peers=None):
+    peers = peers or (GIVEN_K if given_k else FINDING_K)
     peers = [] if runner.arguments.no_peers else peers
     print_header(title, "input", "k", "blocks from hsbm", "hsbm", *peers)
     rows = []
     for case in cases:
-        results = [runner.hsbm(case, *(["-k", case.k] if given_k else []))]
-        results += [runner.peer(case, name) for name in peers]
-        rows.append([(score(case.truth, r.blocks), r.seconds, r.megabytes) for r in results])
-        found = len(np.unique(results[0].blocks))
+        flags = ["-k", case.k] if given_k else []
+        ours = [runner.hsbm(case, "--seed", seed, *flags) for seed in SEEDS]
+        runs = [ours, *([runner.peer(case, name)] for name in peers)]
+        rows.append([summarize(case, own, score) for own in runs])
+        found = statistics.median_low(len(np.unique(result.blocks)) for result in ours)
         print_row(case.name, case.k, found, *(figures(*cell) for cell in rows[-1]))
     totals = [figures(c[0].mean(), c[1].sum(), c[2].max()) for c in np.transpose(rows, (1, 2, 0))]
     print_row("mean score, total time, most memory", "", "", *totals)
@@ -182,7 +199,12 @@ def print_comparison(runner, title, cases, score, given_k):
 def compare_planted(runner):
     for given_k in runner.arguments.modes:
         title = f"Planted blocks, k {'given' if given_k else 'unknown'}: accuracy, time, memory"
-        print_comparison(runner, title, runner.planted_cases(), accuracy, given_k)
+        print_comparison(runner, title, runner.planted_cases(PLANTED), accuracy, given_k)
+
+
+def compare_many(runner):
+    title, cases = "Many blocks, k unknown: AMI, time, memory", runner.planted_cases(MANY, *ROUGH)
+    print_comparison(runner, title, cases, adjusted_mutual_info_score, False, ["NetworKit PLM"])
 
 
 def compare_real(runner):
@@ -200,7 +222,7 @@ def compare_confidence(runner):
         *("in the most confident quarter", "AUC"),
     )
     for case in runner.labelled_cases():
-        result = runner.hsbm(case, "-k", case.k, repeats=1)
+        result = runner.hsbm(case, "-k", case.k)
         right, confidences = rightness(case.truth, result.blocks), result.confidences
         low, high = np.quantile(confidences, [0.25, 0.75])
         cells = [confidences, right, right[confidences <= low], right[confidences >= high]]
@@ -224,7 +246,7 @@ def compare_known(runner, draws=20):
             with path.open("w", newline="") as file:
                 rows = zip(case.vertices[known] + 1, labels, strict=True)
                 csv.writer(file, delimiter="\t").writerows([("vertex", "block"), *rows])
-            ours = runner.hsbm(case, "--known", path, "-k", len(set(labels)), repeats=1).blocks
+            ours = runner.hsbm(case, "--known", path, "-k", len(set(labels))).blocks
             theirs = propagate(graph, known, labels)
             scores.append([(blocks == case.truth)[rest].mean() for blocks in (ours, theirs)])
         print_row(case.name, *(f"{score:.3f}" for score in np.mean(scores, axis=0)))
@@ -232,6 +254,7 @@ def compare_known(runner, draws=20):
 
 TABLES = {
     "planted": compare_planted,
+    "many": compare_many,
     "real": compare_real,
     "confidence": compare_confidence,
     "known": compare_known,
@@ -250,7 +273,7 @@ def main():
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--tool", type=Path, default=HERE.parent.parent / "build/bin/hsbm")
     arguments = parser.parse_args()
-    if arguments.table != "planted" and not arguments.folder:
+    if arguments.table not in ("planted", "many") and not arguments.folder:
         parser.error(f"{arguments.table} needs a folder of data sets")
     if not arguments.tool.exists():
         parser.error(f"{arguments.tool} is not there: run make")

@@ -70,6 +70,7 @@ START_TEST(a_broken_table_is_refused)
 {
     static const reading cases[] = {
         {.text = "node,edge\na,1\nLee, Ann,1\n", "!line 3: 'Lee, Ann,1' has too many fields"},
+        {.text = "vertex,edge\n1,1\nSum,1\n", "1 Sum: 1+Sum"},
         {.text = "node,edge\n1,1\n2,1\nTotal,2\n", "!line 4: 'Total,2' looks like a total"},
         {.text = "node,edge,weight\na,x,2\nSum,,2\n", "!line 3: 'Sum,,2' looks like a total"},
         {.text = "node,edge,n\na,1,2\nb,1,3\n",
