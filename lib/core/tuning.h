@@ -4,20 +4,6 @@
 #ifndef HSBMI_CORE_TUNING_H
 #define HSBMI_CORE_TUNING_H
 
-#define KNOB(n, d)                                                                                 \
-    ({                                                                                             \
-        static double v_ = -1e300;                                                                 \
-        if (v_ == -1e300)                                                                          \
-            v_ = getenv(n) ? atof(getenv(n)) : (d);                                                \
-        v_;                                                                                        \
-    }) // DBG
-#define KNOB(n, d)                                                                                 \
-    ({                                                                                             \
-        static double v_ = -1e300;                                                                 \
-        if (v_ == -1e300)                                                                          \
-            v_ = getenv(n) ? atof(getenv(n)) : (d);                                                \
-        v_;                                                                                        \
-    }) // DBG
 /* The search */
 
 /* The rounds of splits in one refinement. Each can multiply the blocks many times over. */

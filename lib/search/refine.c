@@ -53,6 +53,19 @@ static bool improves(const hsbm_partition *other, const hsbm_partition *fit)
     return other && other->score > (1 + noise) * fit->score;
 }
 
+/* Drops a refit that didn't improve. A `rough` fit is then finished instead, and compared again,
+ * since its greedy sweeps score higher than draws do. */
+static hsbm_status fall_back(const hsbmi_problem *problem, const hsbm_partition *rough,
+                             hsbm_partition **refit)
+{
+    hsbm_partition *finished = NULL;
+    hsbm_status status = rough ? hsbmi_refit(problem, rough, rough, &finished) : HSBM_OK;
+    bool stays = finished && improves(*refit, finished);
+    hsbm_partition_free(stays ? finished : *refit);
+    *refit = stays ? *refit : finished;
+    return status;
+}
+
 /* Splits every block that has blocks inside, and merges again, for as long as the score gains.
  * Leaves the last splits in `finer`. A sampled fit is rough until this has replaced it. */
 static hsbm_status split_and_merge(const hsbmi_problem *problem, int32_t k, hsbm_partition **fit,
@@ -71,13 +84,7 @@ static hsbm_status split_and_merge(const hsbmi_problem *problem, int32_t k, hsbm
             status = regroup(problem, *finer ? *finer : *fit, k, *fit, &refit);
         }
         if (status == HSBM_OK && *finer && !improves(refit, *fit)) {
-            hsbm_partition *other = refit;
-            refit = NULL;
-            status = rough ? hsbmi_refit(problem, *fit, *fit, &refit) : HSBM_OK;
-            if (refit && improves(other, refit)) {
-                hsbmi_keep_better(&refit, hsbmi_retain(other));
-            }
-            hsbm_partition_free(other);
+            status = fall_back(problem, rough ? *fit : NULL, &refit);
         }
         bool kept = refit && refit->score > 0;
         grew = kept && fmax((double)refit->k / (*fit)->k, refit->score / (*fit)->score) >
