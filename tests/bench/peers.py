@@ -1,7 +1,7 @@
 """Compares hsbm with its peers, and prints Markdown tables.
 
     peers.py planted         samples from `hsbm generate`: accuracy, time and memory
-    peers.py many            the same with many blocks and uneven degrees, k unknown: by AMI
+    peers.py many            the same with many blocks and uneven degrees, and k unknown
     peers.py real FOLDER     labelled data, with k given and not: AMI, time and memory
     peers.py confidence FOLDER   how far confidence tracks the published labels
     peers.py known FOLDER    a tenth of the labels known, against label propagation
@@ -203,8 +203,9 @@ def compare_planted(runner):
 
 
 def compare_many(runner):
-    title, cases = "Many blocks, k unknown: AMI, time, memory", runner.planted_cases(MANY, *ROUGH)
-    print_comparison(runner, title, cases, adjusted_mutual_info_score, False, ["NetworKit PLM"])
+    title = "Many blocks, k unknown: accuracy, time, memory"
+    cases = runner.planted_cases(MANY, *ROUGH)
+    print_comparison(runner, title, cases, accuracy, False, ["NetworKit PLM"])
 
 
 def compare_real(runner):
