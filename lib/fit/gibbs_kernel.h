@@ -275,19 +275,18 @@ INLINE float weight_until(int32_t sweep)
 }
 
 /* A draw stands for the sweeps since the last. A vertex that is sure of its label seldom moves, and
- * one with a single hyperedge passes nothing on, so each rests for as many sweeps as have passed.
- */
+ * rests for as many sweeps as have passed. */
 INLINE void record_visit(const hsbmi_draw_job *job, candidates *self, int32_t v)
 {
     int32_t sweep = job->sweep;
     float novelty = job->greedy ? 1 : 1 - weight_until(job->visits[v].last) / weight_until(sweep);
     add_to_means(job, self, v, novelty);
     const float *means = job->means->probabilities + (int64_t)v * job->means->stored;
-    bool rests = self->degree <= 1;
+    bool sure = false;
     for (int32_t place = 0; place < job->means->stored; place++) {
-        rests |= means[place] > 1 - HSBMI_TOLERANCE;
+        sure |= means[place] > 1 - HSBMI_TOLERANCE;
     }
-    int64_t next = (sweep + 1LL) * (rests ? 2 : 1);
+    int64_t next = (sweep + 1LL) * (sure ? 2 : 1);
     job->visits[v] = (hsbmi_visits){sweep, next < INT32_MAX ? (int32_t)next : INT32_MAX};
 }
 
