@@ -3,6 +3,7 @@
 START_TEST(the_header_gives_the_columns)
 {
     static const reading cases[] = {
+        {.text = "vertex,hyperedge\n1,1\nSum,1\n", "1 Sum: 1+Sum"},
         {.text = "vertex,hyperedge\na,1\nb,2\nb,1\nc,2\n", "a b c: a+b b+c", ""},
         {.text = "Edge\tNode\nx\ta\nx\tb\ny\tb\ny\tc\n", "a b c: a+b b+c", ""},
         {.text = "\"edge_id\";\"node_id\";\n1;a;\n1;b\n2;b\n2;c\n", "a b c: a+b b+c", ""},
@@ -70,7 +71,6 @@ START_TEST(a_broken_table_is_refused)
 {
     static const reading cases[] = {
         {.text = "node,edge\na,1\nLee, Ann,1\n", "!line 3: 'Lee, Ann,1' has too many fields"},
-        {.text = "vertex,edge\n1,1\nSum,1\n", "1 Sum: 1+Sum"},
         {.text = "node,edge\n1,1\n2,1\nTotal,2\n", "!line 4: 'Total,2' looks like a total"},
         {.text = "node,edge,weight\na,x,2\nSum,,2\n", "!line 3: 'Sum,,2' looks like a total"},
         {.text = "node,edge,n\na,1,2\nb,1,3\n",
