@@ -20,7 +20,8 @@ enum {
  * With k given, under the recipe paper and under auto at effort 1, the result is exactly that of
  * the five stages in turn; above 128 blocks, auto takes its start from hsbm_coarsen. At higher
  * efforts it corrects several starts, gives the best to hsbm_refine, and keeps the best score. With
- * HSBM_FIND_K it is hsbm_refine from no start. The same input, options and seed give the same
+ * HSBM_FIND_K it is hsbm_refine from no start. If most vertices are isolated, a default call
+ * searches without them, and gives them the prior. The same input, options and seed give the same
  * labels at any thread count. Can return HSBM_ERROR_NUMERIC, and under the recipe paper
  * HSBM_ERROR_NO_PARTITION. */
 HSBM_API hsbm_status hsbm_cluster(hsbm_context *context, const hsbm_hypergraph *graph, int32_t k,
