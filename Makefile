@@ -1,4 +1,4 @@
-# Builds, tests and installs libhsbm and its tool. docs/embedding.md lists the variables, and
+# Builds, tests and installs libhsbm and its tool. docs/building.md lists the variables, and
 # CONTRIBUTING.md the targets of tests/verify.mk.
 PREFIX ?= /usr/local
 BINDIR ?= $(PREFIX)/bin

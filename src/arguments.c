@@ -15,7 +15,9 @@ static const flag_entry FLAGS[FLAG_COUNT] = {
     [FLAG_ORDER] = {0, "order", "M:A:B", "the rates of size M: A inside a block, B elsewhere"},
     [FLAG_METHOD] = {0, "method", "NAME", "auto (the default) or paper"},
     [FLAG_KNOWN] = {0, "known", "LABELS", "keep these labels, and infer the rest"},
+    [FLAG_START] = {0, "start", "LABELS", "start from these labels, and keep their blocks' names"},
     [FLAG_EFFORT] = {0, "effort", "E", "from 1 to 100; more tries more starts (default 2)"},
+    [FLAG_STABILITY] = {0, "stability", NULL, "test how well each block returns, with more runs"},
     [FLAG_LEVEL] = {0, "level", "L", "answer with this level, from 0 for the coarsest"},
     [FLAG_LEVELS] = {0, "levels", NULL, "add the blocks of every level"},
     [FLAG_SHARES] = {0, "shares", "S:S...", "the blocks' relative sizes (default equal)"},
@@ -29,6 +31,10 @@ static const flag_entry FLAGS[FLAG_COUNT] = {
     [FLAG_LABELS] = {0, "labels", "LABELS", "where the planted blocks go"},
     [FLAG_REPORT] = {0, "report", "FILE", "write the fit and its figures as JSON"},
     [FLAG_PLOT] = {0, "plot", "FILE", "draw the result as SVG"},
+    [FLAG_BLOCKS] = {0, "blocks", "FILE", "write a row a block (a number in its place is -k)"},
+    [FLAG_HYPEREDGES] = {0, "hyperedges", "FILE", "write a row a hyperedge, with its home block"},
+    [FLAG_MEMBERSHIPS] = {0, "memberships", "FILE", "write the blocks that each vertex belongs to"},
+    [FLAG_MODEL] = {0, "model", "FILE", "save the fit, for hsbm assign"},
     [FLAG_FORMAT] = {0, "format", "F", "list, incidence, matrix, categories, gmt, hif, hgr or mtx"},
     [FLAG_SEPARATOR] = {0, "separator", "S", "comma, tab, semicolon, space, bar or colon"},
     [FLAG_HEADER] = {0, "header", "yes|no", "whether the first row is a header"},
@@ -110,6 +116,10 @@ static void take_flag(const command *chosen, int code, int count, char **words, 
         fail(EXIT_USAGE, "%s needs a value", short_path(words[optind - 1]).text);
     }
     flag which = flag_of_code(code);
+    if (code == FIRST_CODE + FLAG_K && takes(chosen, FLAG_BLOCKS) &&
+        optarg[strspn(optarg, "+-0123456789")]) {
+        which = FLAG_BLOCKS; /* the two share their long name */
+    }
     if (which == FLAG_COUNT || !takes(chosen, which)) {
         char letter[] = {'-', (char)optopt, '\0'};
         const char *typed = optopt > 0 && optopt < FIRST_CODE ? letter : words[optind - 1];

@@ -1,7 +1,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "census.h"
+#include "result.h"
 
 static const choice METHODS[] = {
     {"auto", HSBM_RECIPE_AUTO}, {"paper", HSBM_RECIPE_PAPER}, {NULL, 0}};
@@ -84,83 +84,11 @@ static void find_blocks(const invocation *call, const hsbm_options *options, res
     require(hsbm_partition_copy_params(call->context, found->partition, &found->params));
 }
 
-static void count_blocks(const invocation *call, result *found)
-{
-    found->labels = copy_labels(call, found->partition);
-    found->sizes = allocate(found->k, sizeof *found->sizes);
-    int32_t vertex_count = hsbm_partition_vertex_count(found->partition);
-    for (int32_t vertex = 0; vertex < vertex_count; vertex++) {
-        if (found->labels[vertex] >= 0) {
-            found->sizes[found->labels[vertex]]++;
-        }
-    }
-}
-
-typedef struct {
-    const char *labels_path;
-    hsbm_io_options *labels_options;
-    hsbm_output *labels, *report, *plot;
-} outputs;
-
-/* Before the work, so that a bad path fails at once. */
-static outputs open_outputs(const invocation *call)
-{
-    outputs files = {call->values[FLAG_OUTPUT] ? call->values[FLAG_OUTPUT] : "-",
-                     writing_options(call), NULL, NULL, NULL};
-    files.labels = open_output(call, files.labels_path);
-    files.report = open_output(call, call->values[FLAG_REPORT]);
-    files.plot = open_output(call, call->values[FLAG_PLOT]);
-    return files;
-}
-
-static void write_labels_and_plot(const invocation *call, const result *found, const outputs *files)
-{
-    begin_writing();
-    if (found->partition) {
-        require(hsbm_labels_write(call->context, found->dataset, found->partition,
-                                  found->known_count ? found->blocks : NULL, files->labels_options,
-                                  files->labels));
-        if (!call->values[FLAG_QUIET]) {
-            say_notices(files->labels_path, hsbm_output_notices(files->labels));
-        }
-        if (files->plot) {
-            write_plot(call, found, files->plot);
-        }
-    } else {
-        drop_output(files->labels);
-        drop_output(files->plot);
-    }
-}
-
-static void present(const invocation *call, const hsbm_names *known, const outputs *files,
-                    result *found)
-{
-    bool speaks = found->partition && !call->values[FLAG_QUIET];
-    if (found->partition) {
-        count_blocks(call, found);
-        found->blocks = name_blocks(call, known, found->k);
-    }
-    side_count components = {.found = found};
-    if (speaks || files->report) {
-        start_counting_components(call, &components);
-    }
-    census facts = speaks && found->k > 1 ? take_census(call, found) : (census){0};
-    write_labels_and_plot(call, found, files);
-    finish_counting_components(&components);
-    if (files->report) {
-        write_report(call, found, files->report);
-    }
-    commit_outputs();
-    if (speaks) {
-        say_summary(call, found, &facts);
-    }
-}
-
 static int run_cluster(const invocation *call)
 {
     result found = {.started = seconds_now()};
     hsbm_options *options = choose_method(call, &found);
-    outputs files = open_outputs(call);
+    outputs *files = open_outputs(call);
     protect_input(call->values[FLAG_KNOWN]);
     found.dataset = read_dataset(call, call->operands[0]);
     if (hsbm_hypergraph_vertex_count(hsbm_dataset_hypergraph(found.dataset)) == 0) {
@@ -172,7 +100,9 @@ static int run_cluster(const invocation *call)
     hsbm_names *known = call->values[FLAG_KNOWN] ? set_known_labels(call, options, &found) : NULL;
     found.reading_seconds = seconds_now() - found.started;
     find_blocks(call, options, &found);
-    present(call, known, &files, &found);
+    found.named = known != NULL;
+    found.blocks = found.partition ? name_blocks(call, known, found.k) : NULL;
+    present(call, files, &found);
     int exit_code = found.partition ? EXIT_SUCCESS : EXIT_NO_PARTITION;
     free(found.labels);
     free(found.sizes);
@@ -182,7 +112,6 @@ static int run_cluster(const invocation *call)
     hsbm_params_free(found.given);
     hsbm_partition_free(found.partition);
     hsbm_dataset_free(found.dataset);
-    hsbm_io_options_free(files.labels_options);
     hsbm_options_free(options);
     return exit_code;
 }
@@ -207,5 +136,6 @@ const command CLUSTER = {
     .flags = READING_FLAGS | FLAG_BIT(K) | FLAG_BIT(METHOD) | FLAG_BIT(ORDER) | FLAG_BIT(KNOWN) |
              FLAG_BIT(EFFORT) | FLAG_BIT(LEVEL) | FLAG_BIT(LEVELS) | FLAG_BIT(SEED) |
              FLAG_BIT(OUTPUT) | FLAG_BIT(TO) | FLAG_BIT(PROBABILITIES) | FLAG_BIT(REPORT) |
-             FLAG_BIT(PLOT) | FLAG_BIT(THREADS) | FLAG_BIT(QUIET),
+             FLAG_BIT(PLOT) | FLAG_BIT(BLOCKS) | FLAG_BIT(HYPEREDGES) | FLAG_BIT(MEMBERSHIPS) |
+             FLAG_BIT(STABILITY) | FLAG_BIT(THREADS) | FLAG_BIT(QUIET),
     .run = run_cluster};

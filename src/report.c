@@ -54,8 +54,10 @@ static json_t *list_blocks(const result *found)
     for (int32_t block = 0; found->partition && block < found->k; block++) {
         char *name = copy_name(found->blocks, block);
         json_t *entry = json_object();
-        set(entry, "block", found->known_count ? json_string(name) : json_integer(block));
+        set(entry, "block", found->named ? json_string(name) : json_integer(block));
         set(entry, "size", json_integer(found->sizes[block]));
+        set(entry, "stability",
+            real_or_null(hsbm_partition_block_stability(found->partition, block)));
         append(blocks, entry);
         free(name);
     }
@@ -71,6 +73,7 @@ static json_t *list_levels(const invocation *call, const result *found)
         set(entry, "k", json_integer(hsbm_partition_k(one)));
         set(entry, "score", real_or_null(hsbm_partition_score(one)));
         set(entry, "expected_accuracy", real_or_null(hsbm_partition_expected_accuracy(one)));
+        set(entry, "stability", real_or_null(hsbm_partition_stability(one)));
         append(levels, entry);
         hsbm_partition_free(one);
     }

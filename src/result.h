@@ -12,6 +12,7 @@ typedef struct {
     hsbm_partition *partition; /* NULL if the paper's method found none */
     hsbm_params *params;       /* fitted or selected; NULL without a partition */
     hsbm_names *blocks;
+    bool named; /* the blocks' names are not just their numbers */
     int32_t known_count;
     int32_t *labels;
     int64_t *sizes;
@@ -40,6 +41,16 @@ hsbm_names *name_blocks(const invocation *call, const hsbm_names *known, int32_t
 
 /* A whole name. The caller frees it. */
 char *copy_name(const hsbm_names *names, int32_t index);
+
+/* present.c */
+
+typedef struct outputs outputs;
+
+/* Before the work, so that a bad path fails at once. */
+outputs *open_outputs(const invocation *call);
+
+/* Writes and frees `files`, commits every open output, and says the summary. */
+void present(const invocation *call, outputs *files, result *found);
 
 /* report.c */
 

@@ -19,7 +19,9 @@ typedef enum {
     FLAG_ORDER,
     FLAG_METHOD,
     FLAG_KNOWN,
+    FLAG_START,
     FLAG_EFFORT,
+    FLAG_STABILITY,
     FLAG_LEVEL,
     FLAG_SHARES,
     FLAG_DEGREE_TAIL,
@@ -33,6 +35,10 @@ typedef enum {
     FLAG_LABELS,
     FLAG_REPORT,
     FLAG_PLOT,
+    FLAG_BLOCKS,
+    FLAG_HYPEREDGES,
+    FLAG_MEMBERSHIPS,
+    FLAG_MODEL,
     FLAG_FORMAT,
     FLAG_SEPARATOR,
     FLAG_HEADER,
@@ -48,7 +54,7 @@ typedef enum {
     FLAG_COUNT
 } flag;
 
-#define FLAG_BIT(name) (1U << FLAG_##name)
+#define FLAG_BIT(name) (UINT64_C(1) << FLAG_##name)
 
 #define READING_FLAGS                                                                              \
     (FLAG_BIT(FORMAT) | FLAG_BIT(SEPARATOR) | FLAG_BIT(HEADER) | FLAG_BIT(VERTEX_COLUMN) |         \
@@ -67,7 +73,7 @@ typedef struct {
 typedef struct {
     const char *name, *operands, *purpose, *details;
     int operand_count;
-    unsigned flags, required;
+    uint64_t flags, required;
     int (*run)(const invocation *call);
 } command;
 
@@ -160,7 +166,7 @@ void commit_outputs(void);
 /* files.c */
 
 enum {
-    MOST_OUTPUTS = 3,
+    MOST_OUTPUTS = 7,
     NOT_LISTED = -2
 };
 

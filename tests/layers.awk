@@ -1,6 +1,6 @@
 # Fails if a folder of lib/ includes from one that comes after it, or the tool from any of them.
 BEGIN {
-    count = split("core data model layout linalg paper fit start search stages io/text io", folders)
+    count = split("core data model layout linalg paper fit start search stages describe keep io/text io", folders)
     for (i = 1; i <= count; i++) rank[folders[i]] = i
 }
 function folder(path) {

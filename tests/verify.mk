@@ -86,8 +86,7 @@ dist-check: dist $(VENV)/ready
 	$(MAKE) -C $(UNPACKED) BUILD=build WITH_IO=0 LDFLAGS=-Wl,-z,defs
 
 # FUZZERS=hif FUZZ_SECONDS=60 runs one of them for a minute. Findings land in $(BUILD)/fuzz.
-READERS := list incidence members matrix categories gmt hif hmetis matrix_market labels
-FUZZERS ?= cluster $(READERS)
+FUZZERS ?= $(notdir $(wildcard tests/fuzz/seeds/*))
 FUZZ_SECONDS ?= 600
 
 fuzz:

@@ -21,6 +21,7 @@ hsbm_status hsbmi_partition_share(hsbm_context *context, const hsbm_partition *p
     hsbmi_retain(made->labels);
     hsbmi_retain(made->probabilities);
     hsbmi_retain(made->blocks);
+    hsbmi_retain(made->stabilities);
     made->params = NULL;
     made->levels = NULL;
     made->level = 0;

@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include <hsbm/stability.h>
+
 #include "core/context.h"
 #include "data/params.h"
 
@@ -84,6 +86,7 @@ void hsbm_partition_free(hsbm_partition *partition)
     release_array(partition->labels);
     release_array(partition->probabilities);
     release_array(partition->blocks);
+    release_array(partition->stabilities);
     hsbmi_free(partition);
 }
 
@@ -229,4 +232,15 @@ hsbm_status hsbm_partition_copy_params(hsbm_context *context, const hsbm_partiti
                           "hsbm_merge, hsbm_refine and hsbm_cluster do");
     }
     return hsbmi_params_copy(context, partition->params, params);
+}
+
+double hsbm_partition_block_stability(const hsbm_partition *partition, int32_t block)
+{
+    bool listed = partition && partition->stabilities && block >= 0 && block < partition->k;
+    return listed ? partition->stabilities[block] : NAN;
+}
+
+double hsbm_partition_stability(const hsbm_partition *partition)
+{
+    return partition && partition->stabilities ? partition->stabilities[partition->k] : NAN;
 }

@@ -29,9 +29,10 @@ struct hsbm_partition {
     int32_t stored;
     double expected_accuracy, score;
     bool structure_found, converged;
-    bool complete;   /* the pure model holds, on a tree-like hypergraph */
-    bool propagated; /* the posterior is a fixed point of messages */
-    double rank;     /* without structure: the score before the confidences were made even */
+    bool complete;       /* the pure model holds, on a tree-like hypergraph */
+    bool propagated;     /* the posterior is a fixed point of messages */
+    double rank;         /* without structure: the score before the confidences were made even */
+    double *stabilities; /* by block, and then the level's; NULL unless they were measured */
     hsbm_params *params;
     hsbmi_levels *levels; /* NULL if it stands alone */
     int32_t level;
