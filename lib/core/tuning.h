@@ -37,6 +37,18 @@
 /* Beyond chance, the fitted shares of equal blocks differ by this much when a fit ends. */
 #define HSBMI_SHARE_SLACK 0.03
 
+/* The consensus */
+
+/* The mean of n searches errs by about their disagreement over the root of n. Searches are added,
+ * so many at a time, until that is below HSBMI_STEADY. Fewer can agree by luck. */
+#define HSBMI_RUNS_AT_ONCE 4
+#define HSBMI_STEADY 0.005
+
+/* There are at most as many as have this many pins in all, within these bounds. */
+#define HSBMI_CHEAP_PINS (1 << 21)
+#define HSBMI_LEAST_RUNS 3
+#define HSBMI_MOST_RUNS 13
+
 /* The layout */
 
 /* Sizes above the first with fewer hyperedges than the second can't be fitted apart. They share

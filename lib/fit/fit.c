@@ -84,7 +84,7 @@ static hsbm_status propagate(const hsbmi_problem *problem, hsbmi_model *model, c
     return status;
 }
 
-static hsbm_status drop_empty_blocks(const hsbmi_problem *problem, hsbm_partition **fit)
+hsbm_status hsbmi_drop_empty_blocks(const hsbmi_problem *problem, hsbm_partition **fit)
 {
     hsbm_partition *old = *fit;
     int32_t *names = hsbmi_alloc(problem->context, old->k, sizeof *names);
@@ -141,7 +141,7 @@ static hsbm_status try_model(const hsbmi_problem *problem, hsbmi_model_kind kind
                                 : propagate(problem, &model, start->labels, impurity_gain, &fit);
     }
     if (status == HSBM_OK && problem->free_k) {
-        status = drop_empty_blocks(problem, &fit);
+        status = hsbmi_drop_empty_blocks(problem, &fit);
     }
     if (status == HSBM_OK) {
         status = hsbmi_model_to_params(context, &model, &fit->params);

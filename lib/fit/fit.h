@@ -27,6 +27,9 @@ hsbm_status hsbmi_fit_paper(const hsbmi_problem *problem, const hsbm_partition *
 hsbm_status hsbmi_refit(const hsbmi_problem *problem, const hsbm_partition *like,
                         const hsbm_partition *start, hsbm_partition **fit);
 
+/* Replaces a fit by one without the blocks that are no vertex's label, if it has any. */
+hsbm_status hsbmi_drop_empty_blocks(const hsbmi_problem *problem, hsbm_partition **fit);
+
 /* Whether the hypergraph could be a sample of the paper's model with this fit's parameters, or is
  * tree-like and a sample of the pure one. Nothing is then left that other models could explain. */
 bool hsbmi_fit_is_complete(const hsbm_partition *fit);

@@ -2,6 +2,7 @@
 
 #include "core/context.h"
 #include "core/tuning.h"
+#include "data/params.h"
 #include "fit/degrees.h"
 #include "fit/initial_rates.h"
 #include "fit/learn.h"
@@ -111,6 +112,15 @@ hsbm_status hsbmi_score(const hsbmi_problem *problem, hsbmi_model_kind kind,
     }
     hsbmi_arena_free(&arena);
     return status;
+}
+
+hsbm_status hsbmi_score_like(const hsbmi_problem *problem, const hsbm_partition *like,
+                             hsbm_partition *partition)
+{
+    hsbm_status status = hsbmi_params_copy(problem->context, like->params, &partition->params);
+    return status == HSBM_OK ? hsbmi_score(problem, hsbmi_model_kind_of(like->params, partition->k),
+                                           partition, NULL)
+                             : status;
 }
 
 /* A block gains by its members that follow another, and all pins share the loss by the others. */

@@ -23,6 +23,7 @@ typedef struct {
     int64_t step;        /* between the hyperedges of the sample */
     block_share *shares; /* by slice and block */
     hsbmi_link *links;   /* NULL while they are only counted */
+    float *tables;       /* k by k for each slice, if few blocks make that smaller than its links */
 } linker;
 
 static inline void add_link(const linker *self, int32_t s, int32_t t, float weight)
@@ -44,7 +45,14 @@ static inline void add_link(const linker *self, int32_t s, int32_t t, float weig
     }
 }
 
-static void link_run(const linker *self, const hsbmi_run *run)
+static inline void add_to_table(const linker *self, int32_t s, int32_t t, float weight)
+{
+    if (s != HSBM_UNASSIGNED && t != HSBM_UNASSIGNED) {
+        self->tables[s * self->model->k + t] += weight;
+    }
+}
+
+static inline void link_run(const linker *self, const hsbmi_run *run, bool tabled)
 {
     const hsbmi_layout *layout = self->model->layout;
     const hsbmi_group *group = &layout->groups[run->group];
@@ -69,7 +77,8 @@ static void link_run(const linker *self, const hsbmi_run *run)
             for (int64_t round = 0; round < rounds; round++) {
                 int64_t other = j + 1 + shift;
                 other -= other >= size ? size : 0;
-                add_link(self, self->labels[pins[j]], self->labels[pins[other]], weight);
+                (tabled ? add_to_table : add_link)(self, self->labels[pins[j]],
+                                                   self->labels[pins[other]], weight);
                 shift += stride;
                 shift -= shift >= others ? others : 0;
             }
@@ -77,13 +86,36 @@ static void link_run(const linker *self, const hsbmi_run *run)
     }
 }
 
+static void table_task(void *argument, hsbmi_task task)
+{
+    linker self = *(linker *)argument;
+    self.tables += task.index * self.model->k * self.model->k;
+    for (int64_t run = task.begin; run < task.end; run++) {
+        link_run(&self, &self.model->layout->runs[run], true);
+    }
+}
+
 static void link_task(void *argument, hsbmi_task task)
 {
     linker self = *(linker *)argument;
-    self.shares += task.index * self.model->k;
-    for (int64_t run = task.begin; run < task.end; run++) {
-        link_run(&self, &self.model->layout->runs[run]);
+    int32_t k = self.model->k;
+    self.shares += task.index * k;
+    for (int32_t cell = 0; self.tables && cell < k * k; cell++) {
+        float weight = self.tables[task.index * k * k + cell];
+        if (weight > 0) {
+            add_link(&self, cell / k, cell % k, weight);
+        }
     }
+    for (int64_t run = task.begin; !self.tables && run < task.end; run++) {
+        link_run(&self, &self.model->layout->runs[run], false);
+    }
+}
+
+static hsbm_status link_all(hsbm_context *context, hsbmi_task_fn task, linker *self)
+{
+    const hsbmi_layout *layout = self->model->layout;
+    return hsbmi_parallel_batches(context, "merging blocks", layout->run_count,
+                                  hsbmi_runs_a_slice(layout, self->model->k), task, self);
 }
 
 /* Gives the pins of the smallest block. */
@@ -129,27 +161,28 @@ hsbm_status hsbmi_block_graph_make(hsbmi_arena *arena, const hsbmi_model *model,
 {
     hsbm_context *context = arena->context;
     const hsbmi_layout *layout = model->layout;
-    int64_t grain = hsbmi_runs_a_slice(layout, model->k);
-    int64_t slices = hsbmi_task_count(layout->run_count, grain);
+    int64_t slices = hsbmi_task_count(layout->run_count, hsbmi_runs_a_slice(layout, model->k));
     *graph = (hsbmi_block_graph){model->k, .sums = hsbmi_accumulator_make(arena, model->k)};
     graph->nodes = hsbmi_take_zeroed(arena, model->k, sizeof *graph->nodes);
     graph->parents = hsbmi_take(arena, model->k, sizeof *graph->parents);
     linker self = {model, labels, spare_links,
                    .shares = hsbmi_take_zeroed(arena, slices * model->k, sizeof *self.shares)};
+    int64_t cells = (int64_t)model->k * model->k;
+    if (cells < (layout->pin_count + spare_links) / (2 * slices + 1) && cells < INT32_MAX) {
+        self.tables = hsbmi_take_zeroed(arena, slices * cells, sizeof *self.tables);
+    }
     if (arena->failed) {
         return hsbmi_fail_memory(context);
     }
     self.step = (int64_t)(count_vertices(graph, layout, labels) / AMPLE_PINS) + 1;
-    hsbm_status status = hsbmi_parallel_batches(context, "merging blocks", layout->run_count, grain,
-                                                link_task, &self);
+    hsbm_status status = self.tables ? link_all(context, table_task, &self) : HSBM_OK;
+    status = status == HSBM_OK ? link_all(context, link_task, &self) : status;
     if (status != HSBM_OK) {
         return status;
     }
     graph->links = self.links =
         hsbmi_take(arena, add_up_shares(graph, self.shares, slices), sizeof *self.links);
-    return self.links ? hsbmi_parallel_batches(context, "merging blocks", layout->run_count, grain,
-                                               link_task, &self)
-                      : hsbmi_fail_memory(context);
+    return self.links ? link_all(context, link_task, &self) : hsbmi_fail_memory(context);
 }
 
 void hsbmi_block_graph_gather(hsbmi_block_graph *graph, int32_t block)

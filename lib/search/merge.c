@@ -1,7 +1,6 @@
 /* Mergers are proposed from the links between blocks, which is quick but rough, and makes too light
  * of weak blocks. So the score has the last word. */
 #include "core/context.h"
-#include "data/params.h"
 #include "fit/fit.h"
 #include "fit/score.h"
 #include "search/mergers.h"
@@ -71,11 +70,7 @@ static hsbm_status try_mergers(const hsbmi_problem *problem, const hsbmi_dendrog
     hsbm_status status = hsbmi_dendrogram_cut(problem, tree, *fit, count, &merged);
     bool scored = status == HSBM_OK && (!merged->propagated || merged->k == 1);
     if (scored) {
-        status = hsbmi_params_copy(problem->context, (*fit)->params, &merged->params);
-        status =
-            status == HSBM_OK
-                ? hsbmi_score(problem, hsbmi_model_kind_of(merged->params, merged->k), merged, NULL)
-                : status;
+        status = hsbmi_score_like(problem, *fit, merged);
     }
     *gained = status == HSBM_OK && scored && hsbmi_keep_better(fit, hsbmi_retain(merged));
     if (status == HSBM_OK && merged->k > 1 && (*gained || !scored)) {

@@ -139,27 +139,35 @@ static hsbm_status set_count(const hsbmi_problem *problem, int32_t k, const hsbm
     return status;
 }
 
+hsbm_status hsbmi_search_once(const hsbmi_problem *problem, int32_t k, const hsbm_partition *start,
+                              hsbm_partition **fit, hsbm_partition **finer)
+{
+    bool exhausted = false;
+    hsbmi_problem rough = *problem;
+    rough.rough = true;
+    hsbm_status status = first_fit(&rough, k, start, fit, &exhausted);
+    if (status == HSBM_OK && *fit && (*fit)->score > 0 && !exhausted) {
+        status = split_and_merge(problem, k, fit, finer);
+    }
+    return status == HSBM_OK ? set_count(problem, k, start, fit) : status;
+}
+
+/* Blocks that have real blocks inside are one of many ways to group those, and so in doubt. */
 hsbm_status hsbmi_refine_component(const hsbmi_problem *problem, int32_t k,
                                    const hsbm_partition *start, hsbmi_levels *levels)
 {
     hsbm_partition *fit = NULL;
     hsbm_partition *finer = NULL;
-    bool exhausted = false;
-    hsbmi_problem rough = *problem;
-    rough.rough = true;
-    hsbm_status status = first_fit(&rough, k, start, &fit, &exhausted);
-    if (status == HSBM_OK && fit && fit->score > 0 && !exhausted) {
-        status = split_and_merge(problem, k, &fit, &finer);
-    }
-    if (status == HSBM_OK) {
-        status = set_count(problem, k, start, &fit);
+    hsbm_status status = hsbmi_search_once(problem, k, start, &fit, &finer);
+    bool real = status == HSBM_OK && finer && finer->score > HSBMI_LEVEL_SHARE * fit->score;
+    if (real && problem->consensus) {
+        status = hsbmi_reach_consensus(problem, k, &fit);
     }
     if (status == HSBM_OK) {
         fit->structure_found = fit->score > 0;
         status = hsbmi_posterior_finish(problem, fit);
     }
     if (status == HSBM_OK) {
-        bool real = finer && finer->score > HSBMI_LEVEL_SHARE * fit->score;
         status = hsbmi_find_levels(problem, fit, real ? finer : NULL, levels);
     } else {
         hsbm_partition_free(fit);

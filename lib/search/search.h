@@ -6,6 +6,11 @@
 
 #include "fit/problem.h"
 
+enum {
+    /* About the most that a search takes. */
+    HSBMI_SEARCH_BYTES_A_PIN = 128
+};
+
 /* correct.c */
 
 /* Fits k blocks from `start`, which has k unless there are known labels. `graph` is the problem's.
@@ -49,9 +54,20 @@ hsbm_status hsbmi_borrow_levels(const hsbmi_problem *problem, const hsbm_partiti
 
 /* refine.c */
 
-/* The search in one component, from `start`, which may be NULL. Clear the levels on failure too. */
+/* One search in one component, from `start`, which may be NULL. `*finer` has its last splits, or is
+ * NULL. Free both on failure too. */
+hsbm_status hsbmi_search_once(const hsbmi_problem *problem, int32_t k, const hsbm_partition *start,
+                              hsbm_partition **fit, hsbm_partition **finer);
+
+/* The whole search in one component, from `start`, which may be NULL. Clear the levels on failure
+ * too. */
 hsbm_status hsbmi_refine_component(const hsbmi_problem *problem, int32_t k,
                                    const hsbm_partition *start, hsbmi_levels *levels);
+
+/* consensus.c */
+
+/* Replaces a search's fit by its mean with those of other seeds. */
+hsbm_status hsbmi_reach_consensus(const hsbmi_problem *problem, int32_t k, hsbm_partition **fit);
 
 /* components.c: `graph` is the problem's. */
 

@@ -11,11 +11,6 @@
 #include "search/search.h"
 #include "start/start.h"
 
-enum {
-    /* About the most that dividing a block takes. */
-    BYTES_A_PIN = 128
-};
-
 typedef hsbm_status (*fit_fn)(const hsbmi_problem *problem, const hsbm_partition *start,
                               hsbm_partition **fit);
 
@@ -121,9 +116,9 @@ hsbm_status hsbmi_divide(const hsbmi_problem *problem, int32_t k, hsbm_partition
 {
     const hsbmi_layout *layout = problem->layout;
     *exhausted = !hsbmi_has_loops(layout);
-    hsbm_status status = !*exhausted && !hsbmi_suits_messages(layout)
-                             ? try_coarsening(problem, false, fit)
-                             : HSBM_OK;
+    bool spectrum_first = hsbmi_suits_messages(layout) && !problem->clear;
+    hsbm_status status =
+        !*exhausted && !spectrum_first ? try_coarsening(problem, false, fit) : HSBM_OK;
     bool found = *fit;
     for (int32_t learn = 0; learn <= (layout->pool_count > 1); learn++) {
         if (status == HSBM_OK && !*exhausted && !found) {
@@ -136,7 +131,7 @@ hsbm_status hsbmi_divide(const hsbmi_problem *problem, int32_t k, hsbm_partition
         k <= HSBMI_MOST_DENSE_BLOCKS && layout->active_count >= HSBMI_DEGREE_BLOCKS) {
         status = try_degrees(problem, k == HSBM_FIND_K ? HSBMI_DEGREE_BLOCKS : k, fit);
     }
-    return status == HSBM_OK && !*exhausted && hsbmi_suits_messages(layout) &&
+    return status == HSBM_OK && !*exhausted && spectrum_first &&
                    !(layout->tree_like && hsbmi_fit_is_complete(*fit))
                ? try_coarsening(problem, false, fit)
                : status;
@@ -220,7 +215,9 @@ hsbm_status hsbmi_split_blocks(const hsbmi_problem *problem, const hsbm_partitio
             hsbmi_parts_make(&arena, &arena, problem->layout, fit->labels, fit->k, &self.parts);
     }
     for (int32_t t = 0; t < fit->k && status == HSBM_OK; t++) {
-        sizes[t] = self.parts[t].graph.edge_count > 1 ? BYTES_A_PIN * self.parts[t].pin_count : 0;
+        sizes[t] = self.parts[t].graph.edge_count > 1
+                       ? HSBMI_SEARCH_BYTES_A_PIN * self.parts[t].pin_count
+                       : 0;
     }
     if (status == HSBM_OK) {
         status = hsbmi_run_jobs(context, "splitting blocks", sizes, fit->k, split_job, &self);

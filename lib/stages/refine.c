@@ -48,6 +48,7 @@ hsbm_status hsbm_refine(hsbm_context *context, const hsbm_hypergraph *graph, int
     hsbmi_pulse_start(context);
     status = hsbmi_begin(&stage, &problem);
     if (status == HSBM_OK) {
+        problem.consensus = !start && automatic.effort > 1;
         status = refine(&problem, graph, k, start, &made);
     }
     return hsbmi_deliver(&stage, status, made, false, partition);
