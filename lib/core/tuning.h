@@ -49,6 +49,14 @@
 #define HSBMI_LEAST_RUNS 3
 #define HSBMI_MOST_RUNS 13
 
+/* The verdict */
+
+/* Noise beats them all one time in forty at most. They are tried while their pins are cheap. */
+#define HSBMI_SHUFFLES 39
+
+/* Beliefs that gain fewer nats are what is left of a start that the fit was forgetting. */
+#define HSBMI_LEAST_GAIN 0.25
+
 /* The layout */
 
 /* Sizes above the first with fewer hyperedges than the second can't be fitted apart. They share

@@ -31,7 +31,7 @@ struct hsbm_partition {
     bool structure_found, converged;
     bool complete;       /* the pure model holds, on a tree-like hypergraph */
     bool propagated;     /* the posterior is a fixed point of messages */
-    double rank;         /* without structure: the score before the confidences were made even */
+    double rank;         /* the score before the confidences of a blank fit were made even */
     double *stabilities; /* by block, and then the level's; NULL unless they were measured */
     hsbm_params *params;
     hsbmi_levels *levels; /* NULL if it stands alone */

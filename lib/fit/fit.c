@@ -109,7 +109,7 @@ static hsbm_status keep_start_if_blank(const hsbmi_problem *problem, const int32
 {
     double blank = 0;
     hsbm_status status = hsbmi_blank_score(problem, fit->k, &blank);
-    if (status == HSBM_OK && fit->score < fmin(blank + 1, 0)) {
+    if (status == HSBM_OK && fit->k > 1 && !hsbmi_tells_something(fit->score, blank)) {
         for (int32_t v = 0; v < fit->vertex_count; v++) {
             hsbmi_chance even = {start[v], 1.0F / (float)fit->k};
             if (start[v] != HSBM_UNASSIGNED) {

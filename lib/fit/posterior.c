@@ -15,6 +15,7 @@ typedef struct {
     hsbm_partition *partition;
     const double *prior;
     double *confidences; /* a sum a task */
+    bool blank;
 } job;
 
 static int32_t known_label(const hsbmi_problem *problem, int64_t v)
@@ -92,7 +93,7 @@ static void finish_task(void *argument, hsbmi_task task)
     for (int64_t v = task.begin; v < task.end; v++) {
         if (known_label(self->problem, v) != HSBM_UNASSIGNED) {
             set_confidence(partition, v, 1);
-        } else if (!partition->structure_found) {
+        } else if (self->blank) {
             set_confidence(partition, v, 1.0F / (float)partition->k);
         }
         sum += hsbmi_confidence_of(partition, v);
@@ -155,7 +156,10 @@ hsbm_status hsbmi_posterior_finish(const hsbmi_problem *problem, hsbm_partition 
     hsbm_status status = arena.failed ? hsbmi_fail_memory(problem->context) : HSBM_OK;
     partition->rank = partition->score;
     if (status == HSBM_OK && !partition->structure_found) {
-        status = hsbmi_blank_score(problem, partition->k, &partition->score);
+        double blank = 0;
+        status = hsbmi_blank_score(problem, partition->k, &blank);
+        self.blank = !hsbmi_tells_something(partition->score, blank);
+        partition->score = self.blank ? blank : partition->score;
     }
     if (status == HSBM_OK) {
         fill_empty_blocks(problem, partition, sizes);

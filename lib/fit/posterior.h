@@ -12,8 +12,8 @@ void hsbmi_posterior_label(const hsbmi_problem *problem, const double *prior,
 /* Lists the `most` largest of k shares, in room for all k, and gives how many. */
 int32_t hsbmi_list_prior(const double *shares, int32_t k, int32_t most, hsbmi_chance *prior);
 
-/* Makes a result of a fit: fills empty blocks, makes known vertices certain and, without structure,
- * all others ignorant, and sets the expected accuracy. */
+/* Makes a result of a fit: fills empty blocks, makes known vertices certain and, if the fit tells
+ * nothing, all others ignorant, and sets the expected accuracy. */
 hsbm_status hsbmi_posterior_finish(const hsbmi_problem *problem, hsbm_partition *partition);
 
 #endif

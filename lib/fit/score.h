@@ -19,6 +19,12 @@ hsbm_status hsbmi_some_block_pays(const hsbmi_problem *problem, const hsbm_parti
 /* The score of k blocks about which nothing is believed: the least that their parameters cost. */
 hsbm_status hsbmi_blank_score(const hsbmi_problem *problem, int32_t k, double *blank);
 
+/* Whether beliefs with this score say more than those that give the blank score. */
+static inline bool hsbmi_tells_something(double score, double blank)
+{
+    return score > fmin(blank + HSBMI_LEAST_GAIN, 0);
+}
+
 /* Scores a partition that has no parameters under the model of `like`. */
 hsbm_status hsbmi_score_like(const hsbmi_problem *problem, const hsbm_partition *like,
                              hsbm_partition *partition);

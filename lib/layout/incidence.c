@@ -59,14 +59,14 @@ static void turn_task(void *argument, hsbmi_task task)
 }
 
 /* The degrees serve, unless one is too large for a float to count. */
-static void count_edges(const hsbmi_layout *layout, int64_t *counts)
+void hsbmi_count_edges(const hsbmi_layout *layout, int32_t shift, int64_t *counts)
 {
     bool exact = layout->largest_degree < 0x1p24F;
-    for (int32_t v = 0; v < layout->vertex_count; v++) {
-        counts[v] = exact ? (int64_t)layout->degrees[v] : 0;
+    for (int64_t i = 0; i << shift < layout->vertex_count; i++) {
+        counts[i] = exact ? (int64_t)layout->degrees[i << shift] : 0;
     }
     for (int64_t pin = 0; !exact && pin < layout->pin_count; pin++) {
-        counts[layout->pins[pin]]++;
+        counts[layout->pins[pin] >> shift] += layout->pins[pin] % (1 << shift) == 0;
     }
 }
 
@@ -81,7 +81,7 @@ hsbm_status hsbmi_incidence_make(hsbmi_arena *arena, const hsbmi_layout *layout,
         return hsbmi_fail_memory(context);
     }
     offsets[0] = offsets[1] = 0;
-    count_edges(layout, offsets + 2);
+    hsbmi_count_edges(layout, 0, offsets + 2);
     for (int64_t v = 0; v < n; v++) {
         offsets[v + 2] += offsets[v + 1];
     }

@@ -21,6 +21,9 @@ static inline int64_t hsbmi_edge_number(const hsbmi_layout *layout, hsbmi_edge_r
     return group->first_edge + ((int64_t)edge.first_pin - group->first_pin) / group->size;
 }
 
+/* Counts the hyperedges of one vertex in 2^shift. */
+void hsbmi_count_edges(const hsbmi_layout *layout, int32_t shift, int64_t *counts);
+
 /* The arrays belong to `arena`, whose earlier failure this reports too. */
 hsbm_status hsbmi_incidence_make(hsbmi_arena *arena, const hsbmi_layout *layout,
                                  hsbmi_incidence *incidence);

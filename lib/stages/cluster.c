@@ -7,9 +7,11 @@
 #include "data/options.h"
 #include "data/params.h"
 #include "fit/fit.h"
+#include "fit/repeats.h"
 #include "search/search.h"
 #include "stages/check.h"
 #include "stages/isolated.h"
+#include "stages/verdict.h"
 #include "start/walks.h"
 
 typedef enum {
@@ -254,6 +256,21 @@ static hsbm_status cluster_active(const hsbmi_problem *problem, hsbmi_stage stag
                : cluster(stage, k, params, partition);
 }
 
+/* What the score and the posterior leave out, unless the model was seen to hold. */
+static hsbm_status review(const hsbmi_problem *problem, hsbmi_stage stage, int32_t k,
+                          const hsbm_params *params, hsbm_partition **result)
+{
+    const hsbm_options *options = stage.options;
+    if (!problem->layout || options->effort == 1 || hsbmi_fit_is_complete(*result)) {
+        return HSBM_OK;
+    }
+    if ((*result)->structure_found) {
+        return options->learning ? hsbmi_discount_repeats(problem, *result) : HSBM_OK;
+    }
+    return options->known ? HSBM_OK
+                          : hsbmi_test_against_shuffles(problem, stage, k, params, search, result);
+}
+
 hsbm_status hsbm_cluster(hsbm_context *context, const hsbm_hypergraph *graph, int32_t k,
                          const hsbm_params *params, const hsbm_options *options,
                          hsbm_partition **partition)
@@ -274,6 +291,7 @@ hsbm_status hsbm_cluster(hsbm_context *context, const hsbm_hypergraph *graph, in
     hsbmi_problem problem;
     status = hsbmi_begin(&stage, &problem);
     status = status == HSBM_OK ? cluster_active(&problem, stage, k, params, &made) : status;
+    status = status == HSBM_OK ? review(&problem, stage, k, params, &made) : status;
     status = hsbmi_deliver(&stage, status, made, false, partition);
     hsbmi_leave(context);
     return status;

@@ -20,20 +20,6 @@ static hsbm_status cut_active(hsbmi_arena *arena, const hsbmi_layout *layout,
     return status;
 }
 
-/* The call's cache holds the layout of one hypergraph, so the part gets a cache of its own. */
-static hsbm_status search_part(hsbmi_stage stage, const hsbmi_part *part, int32_t k,
-                               hsbmi_search_fn search, hsbm_partition **found)
-{
-    hsbmi_call_cache whole = stage.context->cache;
-    stage.context->cache = (hsbmi_call_cache){0};
-    stage.graph = &part->graph;
-    int32_t n = part->graph.vertex_count;
-    hsbm_status status = search(stage, k < n ? k : n, NULL, found);
-    hsbmi_layout_free(stage.context->cache.value);
-    stage.context->cache = whole;
-    return status;
-}
-
 hsbm_status hsbmi_search_without_isolated(const hsbmi_problem *problem, hsbmi_stage stage,
                                           int32_t k, hsbmi_search_fn search,
                                           hsbm_partition **partition)
@@ -43,7 +29,10 @@ hsbm_status hsbmi_search_without_isolated(const hsbmi_problem *problem, hsbmi_st
     hsbm_partition *inner = NULL;
     hsbmi_levels levels = {0};
     hsbm_status status = cut_active(&arena, problem->layout, &part);
-    status = status == HSBM_OK ? search_part(stage, part, k, search, &inner) : status;
+    if (status == HSBM_OK) {
+        int32_t n = part->graph.vertex_count;
+        status = hsbmi_search_other_graph(stage, &part->graph, k < n ? k : n, NULL, search, &inner);
+    }
     if (status == HSBM_OK) {
         hsbmi_found_part found = {true,
                                   inner->levels ? *inner->levels : (hsbmi_levels){1, 0, {inner}}};

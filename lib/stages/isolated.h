@@ -2,11 +2,7 @@
 #ifndef HSBMI_STAGES_ISOLATED_H
 #define HSBMI_STAGES_ISOLATED_H
 
-#include "data/stage.h"
-#include "fit/problem.h"
-
-typedef hsbm_status (*hsbmi_search_fn)(hsbmi_stage stage, int32_t k, const hsbm_params *params,
-                                       hsbm_partition **partition);
+#include "stages/other_graph.h"
 
 /* Runs `search` on the vertices that lie in a hyperedge, of which there are some, and adds the
  * others to its result. The stage's options name no vertex. */

@@ -1,0 +1,87 @@
+/* A small hypergraph has few nats to show, and the score's cost of the parameters can take them
+ * all. Shuffles with the same degrees and sizes tell how much chance gains there. */
+#include "stages/verdict.h"
+
+#include <hsbm/cluster.h>
+
+#include "core/context.h"
+#include "core/random.h"
+#include "data/options.h"
+#include "fit/score.h"
+
+static hsbm_status shuffle(const hsbmi_problem *problem, int32_t index, hsbm_hypergraph **shuffled)
+{
+    const hsbmi_layout *layout = problem->layout;
+    hsbmi_arena arena = {.context = problem->context};
+    int64_t *offsets = hsbmi_take_zeroed(&arena, layout->edge_count + 1, sizeof *offsets);
+    double *weights = hsbmi_take(&arena, layout->edge_count, sizeof *weights);
+    int32_t *pins = hsbmi_take(&arena, layout->pin_count, sizeof *pins);
+    hsbm_status status = arena.failed ? hsbmi_fail_memory(problem->context) : HSBM_OK;
+    if (status == HSBM_OK) {
+        for (int64_t e = 0, g = 0; e < layout->edge_count; e++) {
+            g += e == layout->groups[g].first_edge + layout->groups[g].edge_count;
+            offsets[e + 1] = offsets[e] + layout->groups[g].size;
+            weights[e] = layout->weights[e] * layout->weight_unit;
+        }
+        hsbmi_random random = hsbmi_random_start(problem->seed, HSBMI_STREAM_SHUFFLES, index);
+        for (int64_t pin = 0; pin < layout->pin_count; pin++) {
+            int64_t other = (int64_t)hsbmi_random_below(&random, pin + 1);
+            pins[pin] = other < pin ? pins[other] : 0;
+            pins[other] = layout->pins[pin];
+        }
+        status = hsbm_hypergraph_new(problem->context, layout->vertex_count, offsets,
+                                     layout->edge_count + 1, pins, layout->pin_count, weights,
+                                     layout->edge_count, shuffled);
+    }
+    hsbmi_arena_free(&arena);
+    return status;
+}
+
+static hsbm_status beats_shuffles(const hsbmi_problem *problem, hsbmi_stage stage,
+                                  const hsbm_params *params, hsbmi_search_fn search,
+                                  const hsbm_partition *fit, bool *beats)
+{
+    double blank = 0;
+    hsbm_status status = hsbmi_blank_score(problem, fit->k, &blank);
+    *beats = hsbmi_tells_something(fit->score, blank);
+    for (int32_t i = 0; i < HSBMI_SHUFFLES && *beats && status == HSBM_OK; i++) {
+        hsbm_hypergraph *shuffled = NULL;
+        hsbm_partition *chance = NULL;
+        status = shuffle(problem, i, &shuffled);
+        if (status == HSBM_OK) {
+            status = hsbmi_search_other_graph(stage, shuffled, fit->k, params, search, &chance);
+        }
+        *beats = status == HSBM_OK && chance->score < fit->score;
+        hsbm_partition_free(chance);
+        hsbm_hypergraph_free(shuffled);
+    }
+    return status;
+}
+
+hsbm_status hsbmi_test_against_shuffles(const hsbmi_problem *problem, hsbmi_stage stage, int32_t k,
+                                        const hsbm_params *params, hsbmi_search_fn search,
+                                        hsbm_partition **result)
+{
+    const hsbmi_layout *layout = problem->layout;
+    if (k == 1 || !hsbmi_has_loops(layout) || layout->active_count == 0 ||
+        layout->pin_count > HSBMI_CHEAP_PINS / HSBMI_SHUFFLES) {
+        return HSBM_OK;
+    }
+    hsbm_options options = *stage.options;
+    options.start = NULL;
+    stage.options = &options;
+    hsbm_partition *fit = k == HSBM_FIND_K ? NULL : hsbmi_retain(*result);
+    hsbm_status status = fit ? HSBM_OK : search(stage, 2, NULL, &fit);
+    bool beats = false;
+    status =
+        status == HSBM_OK ? beats_shuffles(problem, stage, params, search, fit, &beats) : status;
+    for (int32_t level = 0; beats && fit->levels && level < fit->levels->count; level++) {
+        fit->levels->partitions[level]->structure_found = true;
+    }
+    if (beats) {
+        fit->structure_found = true;
+    }
+    hsbm_partition_free(beats ? *result : fit);
+    *result = beats ? fit : *result;
+    return status;
+}
