@@ -6,6 +6,10 @@
 
 HSBM_BEGIN_DECLS
 
+/* Every callback must return: it may not throw, longjmp or end its thread. If one does so anyway,
+ * the call's memory is lost, and the context and any handle that the call was changing are fit only
+ * to be freed. To stop a call, have the progress callback cancel it. */
+
 /* Returns `size` bytes aligned as malloc aligns them, or NULL. */
 typedef void *(*hsbm_allocate_fn)(void *user, size_t size);
 
@@ -26,6 +30,7 @@ HSBM_API hsbm_status hsbm_context_new_with_allocator(hsbm_allocate_fn allocate,
                                                      hsbm_release_fn release, void *user,
                                                      hsbm_context **context);
 
+/* Also joins the workers of a call that a callback never returned to. */
 HSBM_API void hsbm_context_free(hsbm_context *context);
 
 /* Lets calls use up to `threads` threads (1 to 1024), the caller's included. Workers start and are

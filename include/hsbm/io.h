@@ -10,6 +10,7 @@
 #define HSBM_IO_H
 
 #include <hsbm/base.h>
+#include <hsbm/model.h>
 
 HSBM_BEGIN_DECLS
 
@@ -119,7 +120,8 @@ HSBM_API hsbm_status hsbm_names_match(hsbm_context *context, const hsbm_names *n
 
 /* A regular file appears whole on commit, or not at all; a link to one is followed. A device or a
  * pipe is written as it is, and "-" is standard output. A terminal gets ? for control characters. A
- * path that ends in .gz is compressed. */
+ * path that ends in .gz is compressed. A closed pipe, or a file past the process's limit, makes a
+ * write fail with HSBM_ERROR_IO, and raises no signal. */
 HSBM_API hsbm_status hsbm_output_open(hsbm_context *context, const char *path,
                                       hsbm_output **output);
 
@@ -216,6 +218,25 @@ HSBM_API const char *hsbm_labels_notices(const hsbm_labels *labels);
 HSBM_API hsbm_status hsbm_labels_write(hsbm_context *context, const hsbm_dataset *dataset,
                                        const hsbm_partition *partition, const hsbm_names *blocks,
                                        const hsbm_io_options *options, hsbm_output *output);
+
+/* Models, with the names of their vertices and blocks. Since 1.1. */
+
+/* `vertices` has a name a vertex, or is NULL to number them from 1. `blocks` has a name a block, or
+ * is NULL to number them from 0. */
+HSBM_API hsbm_status hsbm_model_write(hsbm_context *context, const hsbm_model *model,
+                                      const hsbm_names *vertices, const hsbm_names *blocks,
+                                      hsbm_output *output);
+
+/* Reads what hsbm_model_write or hsbm_model_copy_bytes gave, plain or gzip, and makes three
+ * handles.
+ * "-" is standard input. A file that is damaged, cut short or of a newer format is
+ * HSBM_ERROR_FORMAT. */
+HSBM_API hsbm_status hsbm_model_read(hsbm_context *context, const char *path, hsbm_model **model,
+                                     hsbm_names **vertices, hsbm_names **blocks);
+
+HSBM_API hsbm_status hsbm_model_parse(hsbm_context *context, const char *bytes, int64_t byte_count,
+                                      hsbm_model **model, hsbm_names **vertices,
+                                      hsbm_names **blocks);
 
 HSBM_END_DECLS
 
