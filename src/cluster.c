@@ -18,6 +18,10 @@ static hsbm_options *choose_method(const invocation *call, result *found)
     if (found->by_paper && (call->values[FLAG_KNOWN] || call->values[FLAG_PROBABILITIES])) {
         fail(EXIT_USAGE, "--known and --probabilities need --method auto");
     }
+    if (call->values[FLAG_START] && (found->by_paper || call->order_count > 0)) {
+        fail(EXIT_USAGE,
+             "--start needs --method auto, and learns the rates that --order would fix");
+    }
     if (call->order_count > 0) {
         if (found->k == HSBM_FIND_K) {
             fail(EXIT_USAGE, "--order needs -k, since the rates mean nothing without it");
@@ -26,22 +30,6 @@ static hsbm_options *choose_method(const invocation *call, result *found)
         require(hsbm_options_set_learning(call->context, options, 0));
     }
     return options;
-}
-
-/* The library knows a hyperedge only by its index. Here it has a name. */
-static void refuse_negative_weights(const invocation *call, const hsbm_dataset *dataset)
-{
-    const hsbm_hypergraph *graph = hsbm_dataset_hypergraph(dataset);
-    for (int32_t edge = 0; edge < hsbm_hypergraph_edge_count(graph); edge++) {
-        double weight = hsbm_hypergraph_edge_weight(graph, edge);
-        if (weight < 0) {
-            fail(EXIT_BAD_INPUT,
-                 "%s: hyperedge '%.200s' has the negative weight %g; clustering needs "
-                 "weights of 0 or more",
-                 short_path(call->operands[0]).text,
-                 short_name(hsbm_dataset_edges(dataset), edge, 28).text, weight);
-        }
-    }
 }
 
 static void choose_level(const invocation *call, result *found)
@@ -75,7 +63,7 @@ static void find_blocks(const invocation *call, const hsbm_options *options, res
     if (status == HSBM_ERROR_ARGUMENT) {
         char cause[1024];
         (void)snprintf(cause, sizeof cause, "%s", hsbm_context_message(call->context));
-        refuse_negative_weights(call, found->dataset);
+        refuse_negative_weights(call->operands[0], found->dataset);
         fail(EXIT_BAD_INPUT, "%s: %s", short_path(call->operands[0]).text, cause);
     }
     require(status);
@@ -84,12 +72,25 @@ static void find_blocks(const invocation *call, const hsbm_options *options, res
     require(hsbm_partition_copy_params(call->context, found->partition, &found->params));
 }
 
+static void write_model(const invocation *call, const result *found, hsbm_output *output)
+{
+    hsbm_model *model = NULL;
+    require(hsbm_model_new(call->context, hsbm_dataset_hypergraph(found->dataset), found->partition,
+                           &model));
+    begin_writing();
+    require(hsbm_model_write(call->context, model, hsbm_dataset_vertices(found->dataset),
+                             found->blocks, output));
+    hsbm_model_free(model);
+}
+
 static int run_cluster(const invocation *call)
 {
     result found = {.started = seconds_now()};
     hsbm_options *options = choose_method(call, &found);
     outputs *files = open_outputs(call);
+    hsbm_output *model = open_output(call, call->values[FLAG_MODEL]);
     protect_input(call->values[FLAG_KNOWN]);
+    protect_input(call->values[FLAG_START]);
     found.dataset = read_dataset(call, call->operands[0]);
     if (hsbm_hypergraph_vertex_count(hsbm_dataset_hypergraph(found.dataset)) == 0) {
         fail(EXIT_BAD_INPUT, "%s has no vertices to cluster", short_path(call->operands[0]).text);
@@ -98,14 +99,29 @@ static int run_cluster(const invocation *call)
         say_what_was_read(call->operands[0], found.dataset);
     }
     hsbm_names *known = call->values[FLAG_KNOWN] ? set_known_labels(call, options, &found) : NULL;
+    if (call->values[FLAG_START]) {
+        set_start(call, options, &found);
+    }
     found.reading_seconds = seconds_now() - found.started;
     find_blocks(call, options, &found);
-    found.named = known != NULL;
-    found.blocks = found.partition ? name_blocks(call, known, found.k) : NULL;
+    if (found.past) {
+        trace_blocks(call, &found);
+    }
+    found.named = known || found.past;
+    found.blocks = found.partition ? name_blocks(call, known, found.past, found.k) : NULL;
+    if (model && found.partition) {
+        write_model(call, &found, model);
+    } else {
+        drop_output(model);
+    }
     present(call, files, &found);
+    if (found.past && !call->values[FLAG_QUIET]) {
+        say_changes(call, &found);
+    }
     int exit_code = found.partition ? EXIT_SUCCESS : EXIT_NO_PARTITION;
     free(found.labels);
     free(found.sizes);
+    free_history(found.past);
     hsbm_names_free(known);
     hsbm_names_free(found.blocks);
     hsbm_params_free(found.params);
@@ -131,11 +147,13 @@ const command CLUSTER = {
         "  hsbm cluster papers.hif -k 7 -o labelled.hif --plot blocks.svg\n"
         "  hsbm cluster orders.csv --vertex-column product --edge-column order_id\n"
         "  hsbm cluster edges.txt --known some.tsv --probabilities -o all.csv\n"
+        "  hsbm cluster today.txt --start yesterday.tsv -o today.tsv --model today.hsbm\n"
         "  hsbm cluster edges.txt --method paper -k 2 --order 2:12:2 --order 3:20:4\n",
     .operand_count = 1,
     .flags = READING_FLAGS | FLAG_BIT(K) | FLAG_BIT(METHOD) | FLAG_BIT(ORDER) | FLAG_BIT(KNOWN) |
              FLAG_BIT(EFFORT) | FLAG_BIT(LEVEL) | FLAG_BIT(LEVELS) | FLAG_BIT(SEED) |
              FLAG_BIT(OUTPUT) | FLAG_BIT(TO) | FLAG_BIT(PROBABILITIES) | FLAG_BIT(REPORT) |
              FLAG_BIT(PLOT) | FLAG_BIT(BLOCKS) | FLAG_BIT(HYPEREDGES) | FLAG_BIT(MEMBERSHIPS) |
-             FLAG_BIT(STABILITY) | FLAG_BIT(THREADS) | FLAG_BIT(QUIET),
+             FLAG_BIT(STABILITY) | FLAG_BIT(START) | FLAG_BIT(MODEL) | FLAG_BIT(THREADS) |
+             FLAG_BIT(QUIET),
     .run = run_cluster};

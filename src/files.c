@@ -112,6 +112,22 @@ void align_labels(const invocation *call, const char *path, const hsbm_names *ve
     }
 }
 
+/* The library knows a hyperedge only by its index. Here it has a name. */
+void refuse_negative_weights(const char *path, const hsbm_dataset *dataset)
+{
+    const hsbm_hypergraph *graph = hsbm_dataset_hypergraph(dataset);
+    for (int32_t edge = 0; edge < hsbm_hypergraph_edge_count(graph); edge++) {
+        double weight = hsbm_hypergraph_edge_weight(graph, edge);
+        if (weight < 0) {
+            fail(EXIT_BAD_INPUT,
+                 "%s: hyperedge '%.200s' has the negative weight %g; clustering needs "
+                 "weights of 0 or more",
+                 short_path(path).text, short_name(hsbm_dataset_edges(dataset), edge, 28).text,
+                 weight);
+        }
+    }
+}
+
 int32_t *copy_labels(const invocation *call, const hsbm_partition *partition)
 {
     int32_t count = hsbm_partition_vertex_count(partition);

@@ -1,5 +1,6 @@
 /* Known labels, and the names of the blocks. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "result.h"
 
@@ -23,37 +24,81 @@ static hsbm_names *make_names(const invocation *call, char **texts, int32_t coun
     return names;
 }
 
-static char *number_text(int32_t number)
+enum {
+    MOST_DIGITS = 18
+};
+
+int64_t name_as_number(const hsbm_names *names, int32_t index)
 {
-    char *text = allocate(16, 1);
-    (void)snprintf(text, 16, "%d", number);
+    char text[MOST_DIGITS + 1];
+    int64_t length = hsbm_names_text(names, index, text, sizeof text);
+    bool plain = length > 0 && (int64_t)strspn(text, "0123456789") == length &&
+                 (text[0] != '0' || length == 1);
+    return plain ? strtoll(text, NULL, 10) : -1;
+}
+
+static char *number_text(int64_t number)
+{
+    char *text = allocate(MOST_DIGITS + 3, 1);
+    (void)snprintf(text, MOST_DIGITS + 3, "%lld", (long long)number);
     return text;
 }
 
-hsbm_names *name_blocks(const invocation *call, const hsbm_names *known, int32_t k)
+/* Numbers go on above the earlier ones, so that a block that has ended leaves its own unused. */
+static int64_t first_new_number(const hsbm_names *earlier)
 {
+    int64_t first = 0;
+    for (int32_t block = 0; block < hsbm_names_count(earlier); block++) {
+        int64_t number = name_as_number(earlier, block);
+        first = number >= first ? number + 1 : first;
+    }
+    return first;
+}
+
+/* For each of `names`, whether `others` has it. Either may be NULL. */
+static bool *mark_taken(const invocation *call, const hsbm_names *names, const hsbm_names *others)
+{
+    int32_t count = hsbm_names_count(names);
+    bool *taken = allocate(count, sizeof *taken);
+    int32_t *places = allocate(count, sizeof *places);
+    if (names && others) {
+        require(hsbm_names_match(call->context, names, others, places, count));
+    }
+    for (int32_t i = 0; others && i < count; i++) {
+        taken[i] = places[i] >= 0;
+    }
+    free(places);
+    return taken;
+}
+
+hsbm_names *name_blocks(const invocation *call, const hsbm_names *known, const history *past,
+                        int32_t k)
+{
+    const hsbm_names *earlier = past ? hsbm_labels_blocks(past->file) : NULL;
+    int64_t first = first_new_number(earlier);
     char **texts = (char **)allocate(k, sizeof *texts);
-    for (int32_t number = 0; number < k; number++) {
-        texts[number] = number_text(number);
+    for (int32_t i = 0; i < k; i++) {
+        texts[i] = number_text(first + i);
     }
     hsbm_names *numbers = make_names(call, texts, k);
-    if (!known) {
-        return numbers;
-    }
-    int32_t *taken = allocate(k, sizeof *taken);
-    require(hsbm_names_match(call->context, numbers, known, taken, k));
+    bool *number_is_known = mark_taken(call, numbers, known);
+    bool *earlier_is_known = mark_taken(call, earlier, known);
     texts = (char **)allocate(k, sizeof *texts);
-    for (int32_t block = 0, number = 0; block < k; block++) {
+    for (int32_t block = 0, next = 0; block < k; block++) {
         if (block < hsbm_names_count(known)) {
             texts[block] = copy_name(known, block);
-            continue;
+        } else if (past && past->origins.changes[block] == HSBM_CHANGE_KEPT &&
+                   !earlier_is_known[past->origins.partners[block]]) {
+            texts[block] = copy_name(earlier, past->origins.partners[block]);
+        } else {
+            while (number_is_known[next]) {
+                next++;
+            }
+            texts[block] = copy_name(numbers, next++);
         }
-        while (taken[number] >= 0) {
-            number++;
-        }
-        texts[block] = number_text(number++);
     }
-    free(taken);
+    free(earlier_is_known);
+    free(number_is_known);
     hsbm_names_free(numbers);
     return make_names(call, texts, k);
 }

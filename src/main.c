@@ -5,8 +5,8 @@
 
 #include "tool.h"
 
-static const command *const COMMANDS[] = {&CLUSTER, &INFO,     &CONVERT, &COMPARE,
-                                          &SCORE,   &GENERATE, &THEORY};
+static const command *const COMMANDS[] = {&CLUSTER, &ASSIGN, &INFO,     &CONVERT,
+                                          &COMPARE, &SCORE,  &GENERATE, &THEORY};
 
 enum {
     COMMAND_COUNT = sizeof COMMANDS / sizeof COMMANDS[0]

@@ -7,7 +7,7 @@
 #include "tool.h"
 
 enum {
-    MOST_INPUTS = 3 /* a hypergraph, its names, and labels */
+    MOST_INPUTS = 4 /* a hypergraph, its names, known labels and a start */
 };
 
 /* A file that exists, or else the folder and name that it will have. */

@@ -48,18 +48,42 @@ static json_t *list_orders(const result *found)
     return orders;
 }
 
+/* A known label is always text. Any other name that is a number stays one. */
+static json_t *block_name(const result *found, const hsbm_names *names, int32_t block)
+{
+    int64_t number = found->known_count > 0 ? -1 : name_as_number(names, block);
+    char *name = copy_name(names, block);
+    json_t *value = number >= 0 ? json_integer(number) : json_string(name);
+    free(name);
+    return value;
+}
+
+static json_t *list_changes(const result *found)
+{
+    json_t *changes = json_array();
+    block_change change;
+    for (int64_t cursor = 0; next_change(found, &cursor, &change);) {
+        json_t *entry = json_object();
+        set(entry, "block", block_name(found, change.names, change.block));
+        set(entry, "change", json_string(change.word));
+        if (change.link) {
+            set(entry, change.link, block_name(found, change.partner_names, change.partner));
+        }
+        append(changes, entry);
+    }
+    return changes;
+}
+
 static json_t *list_blocks(const result *found)
 {
     json_t *blocks = json_array();
     for (int32_t block = 0; found->partition && block < found->k; block++) {
-        char *name = copy_name(found->blocks, block);
         json_t *entry = json_object();
-        set(entry, "block", found->named ? json_string(name) : json_integer(block));
+        set(entry, "block", block_name(found, found->blocks, block));
         set(entry, "size", json_integer(found->sizes[block]));
         set(entry, "stability",
             real_or_null(hsbm_partition_block_stability(found->partition, block)));
         append(blocks, entry);
-        free(name);
     }
     return blocks;
 }
@@ -120,6 +144,7 @@ void write_report(const invocation *call, const result *found, hsbm_output *outp
     set(report, "level", json_integer(hsbm_partition_level(partition)));
     set(report, "levels", list_levels(call, found));
     set(report, "blocks", list_blocks(found));
+    set(report, "changes", found->past ? list_changes(found) : json_null());
     char *text = json_dumps(report, JSON_INDENT(2) | JSON_REAL_PRECISION(10));
     if (!text) {
         fail(EXIT_BAD_INPUT, "out of memory");

@@ -77,7 +77,7 @@ typedef struct {
     int (*run)(const invocation *call);
 } command;
 
-extern const command CLUSTER, COMPARE, CONVERT, GENERATE, INFO, SCORE, THEORY;
+extern const command ASSIGN, CLUSTER, COMPARE, CONVERT, GENERATE, INFO, SCORE, THEORY;
 
 typedef struct {
     char text[128];
@@ -178,6 +178,9 @@ hsbm_labels *read_labels(const invocation *call, const char *path, bool uses_fla
 void align_labels(const invocation *call, const char *path, const hsbm_names *vertices,
                   hsbm_labels **labels);
 
+/* Ends the process if the data set from `path` has one. */
+void refuse_negative_weights(const char *path, const hsbm_dataset *dataset);
+
 int32_t *copy_labels(const invocation *call, const hsbm_partition *partition);
 
 /* The labels that `labels` gives the vertices named `vertices`. `shared` counts those that it
@@ -211,6 +214,9 @@ hsbm_output *open_output(const invocation *call, const char *path);
  * blocks in use, and ends the process if there are none. */
 hsbm_names *label_vertices(const invocation *call, const char *path, const hsbm_labels *file,
                            const hsbm_names *vertices, int32_t **labels);
+
+/* The whole number from 0 that a name spells, or -1. */
+int64_t name_as_number(const hsbm_names *names, int32_t index);
 
 /* text.c */
 

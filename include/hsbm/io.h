@@ -121,7 +121,7 @@ HSBM_API hsbm_status hsbm_names_match(hsbm_context *context, const hsbm_names *n
 /* A regular file appears whole on commit, or not at all; a link to one is followed. A device or a
  * pipe is written as it is, and "-" is standard output. A terminal gets ? for control characters. A
  * path that ends in .gz is compressed. A closed pipe, or a file past the process's limit, makes a
- * write fail with HSBM_ERROR_IO, and raises no signal. */
+ * write fail with HSBM_ERROR_IO, and raises its signal only if the host has a handler for it. */
 HSBM_API hsbm_status hsbm_output_open(hsbm_context *context, const char *path,
                                       hsbm_output **output);
 

@@ -35,8 +35,21 @@ hsbm_status hsbm_context_new_with_allocator(hsbm_allocate_fn allocate, hsbm_rele
     return make_context((hsbmi_allocator){allocate, release, user}, context);
 }
 
+static void end_call(hsbm_context *context)
+{
+    hsbmi_pool_stop(context);
+    if (context->cache.value) {
+        context->cache.release(context->cache.value);
+    }
+    context->cache = (hsbmi_call_cache){0};
+    context->pulse = (hsbmi_pulse){0};
+}
+
 void hsbm_context_free(hsbm_context *context)
 {
+    if (context) {
+        end_call(context); /* one that a callback never returned to */
+    }
     hsbmi_free(context);
 }
 
@@ -91,15 +104,9 @@ void hsbmi_enter(hsbm_context *context)
 void hsbmi_leave(hsbm_context *context)
 {
     context->pulse.depth = context->pulse.depth < context->depth ? context->pulse.depth : 0;
-    if (--context->depth > 0) {
-        return;
+    if (--context->depth <= 0) {
+        end_call(context);
     }
-    hsbmi_pool_stop(context);
-    if (context->cache.value) {
-        context->cache.release(context->cache.value);
-    }
-    context->cache = (hsbmi_call_cache){0};
-    context->pulse = (hsbmi_pulse){0};
 }
 
 static double seconds_now(void)
@@ -139,12 +146,17 @@ void hsbmi_pulse_start(hsbm_context *context)
     context->pulse.depth = context->pulse.depth > 0 ? context->pulse.depth : context->depth + 1;
 }
 
+bool hsbmi_pulse_is_due(const hsbm_context *context)
+{
+    const hsbmi_pulse *pulse = &context->pulse;
+    return context->progress && pulse->depth > 0 && pulse->stage && !pulse->cancelled &&
+           seconds_now() >= pulse->due;
+}
+
 void hsbmi_pulse_beat(hsbm_context *context)
 {
-    hsbmi_pulse *pulse = &context->pulse;
-    if (context->progress && pulse->depth > 0 && pulse->stage && !pulse->cancelled) {
-        double now = seconds_now();
-        pulse->cancelled = now >= pulse->due && report(context, now);
+    if (hsbmi_pulse_is_due(context)) {
+        context->pulse.cancelled = report(context, seconds_now());
     }
 }
 

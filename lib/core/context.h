@@ -81,6 +81,8 @@ hsbm_status hsbmi_progress(hsbm_context *context, const char *stage, double frac
 /* For the call that is about to enter, unless an outer one has. */
 void hsbmi_pulse_start(hsbm_context *context);
 
+bool hsbmi_pulse_is_due(const hsbm_context *context);
+
 /* Repeats the last report if the pulse has started and is due. Calling thread only. */
 void hsbmi_pulse_beat(hsbm_context *context);
 

@@ -46,6 +46,34 @@ static hsbmi_task cut_task(int64_t count, int64_t grain, int64_t index, int32_t 
     return (hsbmi_task){begin, count - begin < grain ? count : begin + grain, index, number};
 }
 
+static void wake_workers(pool *team)
+{
+    pthread_mutex_lock(&team->lock);
+    pthread_cond_broadcast(&team->wake);
+    pthread_mutex_unlock(&team->lock);
+}
+
+static void wait_until_left(pool *team, long long unfinished)
+{
+    for (int spins = 0; atomic_load(&team->unfinished) > unfinished; spins += spins < SPINS) {
+        if (spins < SPINS) {
+            relax();
+        } else {
+            sched_yield();
+        }
+    }
+}
+
+/* Tasks use the caller's stack, so none may run while a callback could unwind it. */
+static void report_between_tasks(pool *team, hsbm_context *context)
+{
+    long long withheld = atomic_exchange(&team->unclaimed, 0);
+    wait_until_left(team, withheld);
+    hsbmi_pulse_beat(context);
+    atomic_store(&team->unclaimed, withheld);
+    wake_workers(team);
+}
+
 /* Only the calling thread has a context. */
 static void drain(pool *team, int32_t number, hsbm_context *context)
 {
@@ -54,8 +82,8 @@ static void drain(pool *team, int32_t number, hsbm_context *context)
         if (atomic_compare_exchange_weak(&team->unclaimed, &left, left - 1)) {
             team->run(team->job, cut_task(team->count, team->grain, team->tasks - left, number));
             atomic_fetch_sub(&team->unfinished, 1);
-            if (context) {
-                hsbmi_pulse_beat(context);
+            if (context && hsbmi_pulse_is_due(context)) {
+                report_between_tasks(team, context);
             }
             left = atomic_load(&team->unclaimed);
         }
@@ -85,13 +113,6 @@ static void *work(void *argument)
         }
     }
     return NULL;
-}
-
-static void wake_workers(pool *team)
-{
-    pthread_mutex_lock(&team->lock);
-    pthread_cond_broadcast(&team->wake);
-    pthread_mutex_unlock(&team->lock);
 }
 
 /* Starts as many of the missing workers as it can. */
@@ -164,13 +185,7 @@ void hsbmi_parallel(hsbm_context *context, int64_t count, int64_t grain, hsbmi_t
     atomic_store(&team->unclaimed, tasks);
     wake_workers(team);
     drain(team, 0, context);
-    for (int spins = 0; atomic_load(&team->unfinished) > 0; spins += spins < SPINS) {
-        if (spins < SPINS) {
-            relax();
-        } else {
-            sched_yield();
-        }
-    }
+    wait_until_left(team, 0);
     if (context->depth == 0) {
         hsbmi_pool_stop(context);
     }

@@ -56,8 +56,8 @@ static hsbm_status count_cells(hsbm_context *context, const int32_t *grouped, in
     return status;
 }
 
-static hsbm_status tabulate(hsbmi_arena *arena, const hsbm_partition *truth,
-                            const hsbm_partition *found, hsbmi_overlaps *table)
+hsbm_status hsbmi_tabulate(hsbmi_arena *arena, const hsbm_partition *truth,
+                           const hsbm_partition *found, hsbmi_overlaps *table)
 {
     int64_t pairs = (int64_t)truth->k * found->k;
     int32_t n = truth->vertex_count;
@@ -124,7 +124,7 @@ hsbm_status hsbmi_match_blocks(hsbm_context *context, const hsbm_partition *trut
 {
     hsbmi_arena arena = {.context = context};
     hsbmi_overlaps table;
-    hsbm_status status = tabulate(&arena, truth, found, &table);
+    hsbm_status status = hsbmi_tabulate(&arena, truth, found, &table);
     if (status == HSBM_OK) {
         status = hsbmi_best_renaming(&arena, &table, HSBM_MEASURE_ACCURACY, &(double){0}, names);
     }
@@ -149,7 +149,7 @@ hsbm_status hsbm_compare(hsbm_context *context, const hsbm_partition *truth,
     hsbmi_arena arena = {.context = context};
     hsbmi_overlaps table;
     hsbmi_enter(context);
-    hsbm_status status = tabulate(&arena, truth, found, &table);
+    hsbm_status status = hsbmi_tabulate(&arena, truth, found, &table);
     if (status == HSBM_OK) {
         status = measure_table(&arena, &table, measure, value);
     }

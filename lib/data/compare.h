@@ -20,6 +20,10 @@ typedef struct {
     hsbmi_cell *cells;
 } hsbmi_overlaps;
 
+/* The arrays belong to `arena`, whose earlier failure this reports too. */
+hsbm_status hsbmi_tabulate(hsbmi_arena *arena, const hsbm_partition *truth,
+                           const hsbm_partition *found, hsbmi_overlaps *table);
+
 /* HSBM_MEASURE_ACCURACY or HSBM_MEASURE_GAMMA. `rows`, unless NULL, gets each column's match. */
 hsbm_status hsbmi_best_renaming(hsbmi_arena *arena, const hsbmi_overlaps *table,
                                 hsbm_measure measure, double *value, int32_t *rows);

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -164,6 +165,43 @@ static hsbm_status write_to_memory(hsbm_context *context, hsbmi_destination *des
     return HSBM_OK;
 }
 
+static bool is_handled(int number)
+{
+    struct sigaction action;
+    return sigaction(number, NULL, &action) == 0 && action.sa_handler != SIG_DFL &&
+           action.sa_handler != SIG_IGN;
+}
+
+/* A closed pipe and a file past its limit each raise a signal that kills by default. It is sent to
+ * the thread that writes, so it can be held back there and taken. One that was waiting before,
+ * or that the host has a handler for, is the host's. */
+static ssize_t write_without_signals(int descriptor, const char *bytes, size_t count)
+{
+    static const int SIGNALS[] = {SIGPIPE, SIGXFSZ};
+    sigset_t held;
+    sigset_t host;
+    sigset_t waiting;
+    sigemptyset(&held);
+    for (size_t i = 0; i < sizeof SIGNALS / sizeof *SIGNALS; i++) {
+        sigaddset(&held, SIGNALS[i]);
+    }
+    pthread_sigmask(SIG_BLOCK, &held, &host);
+    sigpending(&waiting);
+    ssize_t written = write(descriptor, bytes, count);
+    int cause = errno;
+    /* A pipe that closes during a write raises its signal, although some bytes went. */
+    for (size_t i = 0; i < sizeof SIGNALS / sizeof *SIGNALS && written < (ssize_t)count; i++) {
+        if (!sigismember(&waiting, SIGNALS[i]) && !is_handled(SIGNALS[i])) {
+            sigemptyset(&held);
+            sigaddset(&held, SIGNALS[i]);
+            (void)sigtimedwait(&held, NULL, &(struct timespec){0});
+        }
+    }
+    pthread_sigmask(SIG_SETMASK, &host, NULL);
+    errno = cause;
+    return written;
+}
+
 hsbm_status hsbmi_destination_write(hsbm_context *context, hsbmi_destination *destination,
                                     const char *bytes, int64_t count)
 {
@@ -175,7 +213,8 @@ hsbm_status hsbmi_destination_write(hsbm_context *context, hsbmi_destination *de
     }
     hsbm_status status = HSBM_OK;
     for (int64_t done = 0; status == HSBM_OK && done < count;) {
-        ssize_t written = write(destination->descriptor, bytes + done, (size_t)(count - done));
+        ssize_t written =
+            write_without_signals(destination->descriptor, bytes + done, (size_t)(count - done));
         if (written < 0 && errno == EAGAIN) {
             (void)poll(&(struct pollfd){destination->descriptor, POLLOUT, 0}, 1, PATIENCE_MS);
         } else if (written < 0 && errno != EINTR) {

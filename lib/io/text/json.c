@@ -195,6 +195,18 @@ static hsbmi_json_value decode(hsbmi_json *json, const char *end)
     return (hsbmi_json_value){HSBMI_JSON_OTHER, begin, {begin, json->at - begin}};
 }
 
+/* Jansson must see no number: 2.14 reads them by localeconv, whose answer all threads share, and
+ * aborts if the decimal point isn't the one byte that it took it for. */
+static void refuse_value(hsbmi_json *json)
+{
+    if (*json->at == '-' || hsbmi_is_digit(*json->at)) {
+        hsbmi_json_fail(json, json->at, "the JSON is not valid: a malformed number at '%s'",
+                        hsbmi_show_line(json->source, json->at).text);
+    } else {
+        decode(json, NULL);
+    }
+}
+
 hsbmi_json_value hsbmi_json_take(hsbmi_json *json)
 {
     const char *begin = hsbmi_json_peek(json);
@@ -215,7 +227,7 @@ hsbmi_json_value hsbmi_json_take(hsbmi_json *json)
         if (*begin == '{' || *begin == '[') {
             pass_container(json);
         } else if (!pass_word(json)) {
-            return decode(json, NULL);
+            refuse_value(json);
         }
     }
     return (hsbmi_json_value){HSBMI_JSON_OTHER, begin, {begin, json->at - begin}};

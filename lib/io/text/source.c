@@ -10,6 +10,7 @@
 
 #include "core/parallel.h"
 #include "io/text/gzip.h"
+#include "keep/format.h"
 
 enum {
     PADDING = 64,
@@ -53,8 +54,16 @@ static size_t head_size(const buffer *text)
 }
 
 /* Also run while loading, so that an endless or huge stream of something else is refused early. */
-static hsbm_status check_is_text(const hsbmi_source *source, const buffer *text)
+static hsbm_status check_head(const hsbmi_source *source, const buffer *text)
 {
+    if (source->is_model) {
+        return text->size < HSBMI_MAGIC_SIZE || starts_with(text, HSBMI_MODEL_MAGIC)
+                   ? HSBM_OK
+                   : hsbmi_fail_at(source, NULL, HSBMI_NO_MODEL);
+    }
+    if (starts_with(text, HSBMI_MODEL_MAGIC)) {
+        return hsbmi_fail_at(source, NULL, "this is a saved model, not a hypergraph or labels");
+    }
     if (starts_with(text, "\xFF\xFE") || starts_with(text, "\xFE\xFF")) {
         return hsbmi_fail_at(source, NULL, "line 1: the text is UTF-16; save it as UTF-8");
     }
@@ -86,7 +95,7 @@ static hsbm_status check_row_length(const hsbmi_source *source, buffer *text)
     if (memchr(part, '\n', size) || memchr(part, '\r', size)) {
         text->row_start = text->size;
     }
-    if (text->size - text->row_start <= HSBMI_LONGEST_ROW ||
+    if (text->size - text->row_start <= HSBMI_LONGEST_ROW || source->is_model ||
         hsbmi_choose_format(source->options, source->path) == HSBM_FORMAT_HIF) {
         return HSBM_OK;
     }
@@ -113,7 +122,7 @@ static hsbm_status read_stream(const hsbmi_source *source, int file, buffer *tex
         bool in_head = text->size < HEAD_BYTES;
         text->size += got > 0 ? got : 0;
         if (in_head && text->size >= HEAD_BYTES && !is_gzip(text)) {
-            status = check_is_text(source, text);
+            status = check_head(source, text);
         }
         status = status == HSBM_OK ? check_row_length(source, text) : status;
         status = status == HSBM_OK ? hsbmi_progress(source->context, STAGE, 0) : status;
@@ -154,7 +163,7 @@ static hsbm_status read_regular(const hsbmi_source *source, int file, int64_t si
             break;
         }
         text->size += count;
-        status = is_gzip(text) ? HSBM_OK : check_is_text(source, text);
+        status = is_gzip(text) ? HSBM_OK : check_head(source, text);
         status = status == HSBM_OK ? check_row_length(source, text) : status;
         if (status == HSBM_OK) {
             status = hsbmi_progress(source->context, STAGE, (double)text->size / (double)size);
@@ -192,8 +201,8 @@ static hsbm_status fail_inflating(const hsbmi_source *source, int code, const bu
     }
     hsbmi_source so_far = *source;
     so_far.begin = text->bytes;
-    return hsbmi_fail_at(&so_far, text->bytes + text->size, "the gzip data is %s",
-                         code == Z_BUF_ERROR ? "truncated" : "damaged");
+    return hsbmi_fail_at(&so_far, source->is_model ? NULL : text->bytes + text->size,
+                         "the gzip data is %s", code == Z_BUF_ERROR ? "truncated" : "damaged");
 }
 
 /* Shows the origin's preview a copy of the first whole lines, as a source of their own. */
@@ -243,7 +252,7 @@ static hsbm_status inflate_all(const hsbmi_source *source, hsbmi_origin origin, 
         if (code != Z_OK) {
             return fail_inflating(source, code, text);
         }
-        status = in_head ? check_is_text(source, text) : HSBM_OK;
+        status = in_head ? check_head(source, text) : HSBM_OK;
         if (status == HSBM_OK && in_head && text->size >= HEAD_BYTES && origin.preview &&
             !is_gzip(text)) {
             status = show_preview(source, origin, text);
@@ -295,7 +304,7 @@ static hsbm_status load(hsbmi_source *source, hsbmi_origin origin, buffer *text)
     if (status == HSBM_OK && is_gzip(text)) {
         status = decompress(source, origin, text);
     }
-    status = status == HSBM_OK ? check_is_text(source, text) : status;
+    status = status == HSBM_OK ? check_head(source, text) : status;
     return status == HSBM_OK ? make_room(source, text, 1 + PADDING) : status;
 }
 
@@ -338,7 +347,8 @@ hsbm_status hsbmi_source_open(hsbm_context *context, hsbmi_origin origin,
                              .options = hsbmi_io_options_or_defaults(options),
                              .path = "",
                              .name = "the input",
-                             .notices = notices};
+                             .notices = notices,
+                             .is_model = origin.is_model};
     if (origin.path && strcmp(origin.path, "-") == 0) {
         source->name = "standard input";
     } else if (origin.path) {
@@ -350,9 +360,11 @@ hsbm_status hsbmi_source_open(hsbm_context *context, hsbmi_origin origin,
     buffer text = {0};
     hsbm_status status = load(source, origin, &text);
     source->block = text.bytes;
-    if (status == HSBM_OK) {
+    if (status == HSBM_OK && !origin.is_model) {
         end_lines_with_newlines(&text, hsbmi_choose_format(source->options, source->path) ==
                                            HSBM_FORMAT_HIF);
+    }
+    if (status == HSBM_OK) {
         memset(text.bytes + text.size, 0, PADDING);
         source->begin = text.bytes + (starts_with(&text, "\xEF\xBB\xBF") ? 3 : 0);
         source->end = text.bytes + text.size;

@@ -20,6 +20,7 @@ typedef struct {
     char *block;
     const char *begin, *end;
     int64_t stored_size; /* before any gzip was undone */
+    bool is_model;       /* a saved model and no text: only gzip is undone */
 } hsbmi_source;
 
 /* Where text comes from: `path`, or if that is NULL, `bytes`. */
@@ -28,6 +29,7 @@ typedef struct {
     int64_t byte_count;
     /* If set, it sees the first lines of gzipped text. Only HSBM_ERROR_LIMIT stops the loading. */
     hsbm_status (*preview)(const hsbmi_source *source);
+    bool is_model;
 } hsbmi_origin;
 
 /* Close the source also after a failure. */
