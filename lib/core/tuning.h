@@ -42,7 +42,7 @@
 /* The mean of n searches errs by about their disagreement over the root of n. Searches are added,
  * so many at a time, until that is below HSBMI_STEADY. Fewer can agree by luck. */
 #define HSBMI_RUNS_AT_ONCE 4
-#define HSBMI_STEADY 0.005
+#define HSBMI_STEADY 0.01
 
 /* There are at most as many as have this many pins in all, within these bounds. */
 #define HSBMI_CHEAP_PINS (1 << 21)
@@ -56,6 +56,11 @@
 
 /* Beliefs that gain fewer nats are what is left of a start that the fit was forgetting. */
 #define HSBMI_LEAST_GAIN 0.25
+
+/* Stability */
+
+/* A resample keeps this share of the hyperedges. With much less it would have coarser blocks. */
+#define HSBMI_RESAMPLED_SHARE 0.9
 
 /* The layout */
 

@@ -66,13 +66,6 @@ hsbm_status hsbm_partition_new(hsbm_context *context, int32_t k, const int32_t *
     return status;
 }
 
-static void release_array(void *array)
-{
-    if (hsbmi_drop(array)) {
-        hsbmi_free(array);
-    }
-}
-
 void hsbm_partition_free(hsbm_partition *partition)
 {
     if (!hsbmi_drop(partition)) {
@@ -83,10 +76,10 @@ void hsbm_partition_free(hsbm_partition *partition)
         hsbmi_free(partition->levels);
     }
     hsbm_params_free(partition->params);
-    release_array(partition->labels);
-    release_array(partition->probabilities);
-    release_array(partition->blocks);
-    release_array(partition->stabilities);
+    hsbmi_release_array(partition->labels);
+    hsbmi_release_array(partition->probabilities);
+    hsbmi_release_array(partition->blocks);
+    hsbmi_release_array(partition->stabilities);
     hsbmi_free(partition);
 }
 

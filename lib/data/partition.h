@@ -6,6 +6,8 @@
 
 #include <hsbm/partition.h>
 
+#include "core/memory.h"
+
 enum {
     HSBMI_MOST_LEVELS = 8
 };
@@ -37,6 +39,19 @@ struct hsbm_partition {
     hsbmi_levels *levels; /* NULL if it stands alone */
     int32_t level;
 };
+
+static inline void hsbmi_release_array(void *array)
+{
+    if (hsbmi_drop(array)) {
+        hsbmi_free(array);
+    }
+}
+
+/* A level without a handle of its own. The partition shares its arrays with one of them. */
+static inline hsbm_partition *hsbmi_level_of(const hsbm_partition *partition, int32_t level)
+{
+    return partition->levels ? partition->levels->partitions[level] : (hsbm_partition *)partition;
+}
 
 /* Labels unset, no posterior or params, NaN figures, and both flags true. */
 hsbm_status hsbmi_partition_alloc(hsbm_context *context, int32_t vertex_count, int32_t k,

@@ -134,12 +134,6 @@ static double trust_in(const discount *self, hsbmi_accumulator *sums, int64_t v)
     return fmin(exp(own - add_logs(totals[0], rest) + add_logs(totals[1], rest)), 1);
 }
 
-/* The result shares its arrays with one of its levels. */
-static hsbm_partition *level_of(hsbm_partition *result, int32_t level)
-{
-    return result->levels ? result->levels->partitions[level] : result;
-}
-
 /* What is not trusted goes to all blocks alike, which keeps their order. */
 static void discount_task(void *argument, hsbmi_task task)
 {
@@ -148,7 +142,7 @@ static void discount_task(void *argument, hsbmi_task task)
     for (int64_t v = task.begin; v < task.end; v++) {
         float trust = hsbmi_is_known(self->problem, v) ? 1 : (float)trust_in(self, &sums, v);
         for (int32_t l = 0; trust < 1 && l < hsbm_partition_level_count(self->result); l++) {
-            hsbm_partition *level = level_of(self->result, l);
+            hsbm_partition *level = hsbmi_level_of(self->result, l);
             for (int64_t at = v * level->stored; at < (v + 1) * level->stored; at++) {
                 bool listed = !level->blocks || level->blocks[at] != HSBM_UNASSIGNED;
                 level->probabilities[at] +=
@@ -161,14 +155,14 @@ static void discount_task(void *argument, hsbmi_task task)
 static void renew_expected_accuracies(hsbm_partition *result)
 {
     for (int32_t l = 0; l < hsbm_partition_level_count(result); l++) {
-        hsbm_partition *level = level_of(result, l);
+        hsbm_partition *level = hsbmi_level_of(result, l);
         double sum = 0;
         for (int32_t v = 0; v < level->vertex_count; v++) {
             sum += hsbmi_confidence_of(level, v);
         }
         level->expected_accuracy = sum / level->vertex_count;
     }
-    result->expected_accuracy = level_of(result, result->level)->expected_accuracy;
+    result->expected_accuracy = hsbmi_level_of(result, result->level)->expected_accuracy;
 }
 
 hsbm_status hsbmi_discount_repeats(const hsbmi_problem *problem, hsbm_partition *result)

@@ -18,6 +18,8 @@ enum {
 typedef struct {
     const hsbmi_problem *problem;
     int32_t k;
+    hsbmi_rerun_fn rerun;
+    const void *argument;
     int32_t count;
     hsbm_partition *runs[HSBMI_MOST_RUNS];
     double disagreements[HSBMI_MOST_RUNS]; /* of each with all the others */
@@ -32,10 +34,8 @@ static hsbm_status search_job(hsbm_context *context, void *argument, int32_t ind
     hsbmi_random seeds = hsbmi_random_start(own.seed, HSBMI_STREAM_ROUNDS, self->count + index);
     own.context = context;
     own.seed = hsbmi_random_word(&seeds);
-    own.clear = !self->runs[0]->propagated;
     hsbm_partition *fit = NULL;
-    hsbm_partition *finer = NULL;
-    hsbm_status status = hsbmi_search_once(&own, self->k, NULL, &fit, &finer);
+    hsbm_status status = self->rerun(&own, self->k, self->argument, &fit);
     hsbmi_chance *chances =
         status == HSBM_OK ? hsbmi_alloc(context, fit->stored + 1LL, sizeof *chances) : NULL;
     status = status == HSBM_OK && !chances ? hsbmi_fail_memory(context) : status;
@@ -46,7 +46,6 @@ static hsbm_status search_job(hsbm_context *context, void *argument, int32_t ind
         hsbmi_store_chances(run, v, HSBM_UNASSIGNED, chances, count + !count);
     }
     hsbmi_free(chances);
-    hsbm_partition_free(finer);
     hsbm_partition_free(fit);
     return status;
 }
@@ -174,19 +173,19 @@ static hsbm_status average(const poll *self, hsbm_partition **mean)
     return status;
 }
 
-hsbm_status hsbmi_reach_consensus(const hsbmi_problem *problem, int32_t k, hsbm_partition **fit)
+hsbm_status hsbmi_find_consensus(const hsbmi_problem *problem, int32_t k, const hsbm_partition *fit,
+                                 hsbmi_rerun_fn rerun, const void *argument, hsbm_partition **mean)
 {
-    poll self = {.problem = problem, .k = k, .count = 1, .runs = {hsbmi_retain(*fit)}};
-    hsbm_partition *mean = NULL;
+    poll self = {problem, k, rerun, argument, 1, .runs = {hsbmi_retain(fit)}};
+    hsbm_partition *made = NULL;
     hsbm_status status = gather_runs(&self);
-    status = status == HSBM_OK ? average(&self, &mean) : status;
+    status = status == HSBM_OK ? average(&self, &made) : status;
     if (status == HSBM_OK) {
-        mean->converged = (*fit)->converged;
-        status = hsbmi_score_like(problem, *fit, mean);
+        made->converged = fit->converged;
+        status = hsbmi_score_like(problem, fit, made);
     }
-    bool stands = status == HSBM_OK && mean->score > 0;
-    hsbm_partition_free(stands ? *fit : mean);
-    *fit = stands ? mean : *fit;
+    *mean = status == HSBM_OK && made->score > 0 ? made : NULL;
+    hsbm_partition_free(*mean ? NULL : made);
     for (int32_t r = 0; r < HSBMI_MOST_RUNS; r++) {
         hsbm_partition_free(self.runs[r]);
     }

@@ -139,8 +139,9 @@ static hsbm_status set_count(const hsbmi_problem *problem, int32_t k, const hsbm
     return status;
 }
 
-hsbm_status hsbmi_search_once(const hsbmi_problem *problem, int32_t k, const hsbm_partition *start,
-                              hsbm_partition **fit, hsbm_partition **finer)
+/* Free the fit and its last splits on failure too. */
+static hsbm_status search_once(const hsbmi_problem *problem, int32_t k, const hsbm_partition *start,
+                               hsbm_partition **fit, hsbm_partition **finer)
 {
     bool exhausted = false;
     hsbmi_problem rough = *problem;
@@ -152,16 +153,30 @@ hsbm_status hsbmi_search_once(const hsbmi_problem *problem, int32_t k, const hsb
     return status == HSBM_OK ? set_count(problem, k, start, fit) : status;
 }
 
+static hsbm_status search_again(const hsbmi_problem *problem, int32_t k, const void *first,
+                                hsbm_partition **fit)
+{
+    hsbmi_problem again = *problem;
+    again.clear = !((const hsbm_partition *)first)->propagated;
+    hsbm_partition *finer = NULL;
+    hsbm_status status = search_once(&again, k, NULL, fit, &finer);
+    hsbm_partition_free(finer);
+    return status;
+}
+
 /* Blocks that have real blocks inside are one of many ways to group those, and so in doubt. */
 hsbm_status hsbmi_refine_component(const hsbmi_problem *problem, int32_t k,
                                    const hsbm_partition *start, hsbmi_levels *levels)
 {
     hsbm_partition *fit = NULL;
     hsbm_partition *finer = NULL;
-    hsbm_status status = hsbmi_search_once(problem, k, start, &fit, &finer);
+    hsbm_status status = search_once(problem, k, start, &fit, &finer);
     bool real = status == HSBM_OK && finer && finer->score > HSBMI_LEVEL_SHARE * fit->score;
     if (real && problem->consensus) {
-        status = hsbmi_reach_consensus(problem, k, &fit);
+        hsbm_partition *mean = NULL;
+        status = hsbmi_find_consensus(problem, k, fit, search_again, fit, &mean);
+        hsbm_partition_free(mean ? fit : NULL);
+        fit = mean ? mean : fit;
     }
     if (status == HSBM_OK) {
         fit->structure_found = fit->score > 0;

@@ -54,20 +54,22 @@ hsbm_status hsbmi_borrow_levels(const hsbmi_problem *problem, const hsbm_partiti
 
 /* refine.c */
 
-/* One search in one component, from `start`, which may be NULL. `*finer` has its last splits, or is
- * NULL. Free both on failure too. */
-hsbm_status hsbmi_search_once(const hsbmi_problem *problem, int32_t k, const hsbm_partition *start,
-                              hsbm_partition **fit, hsbm_partition **finer);
-
-/* The whole search in one component, from `start`, which may be NULL. Clear the levels on failure
+/* The search in one component, from `start`, which may be NULL. Clear the levels on failure
  * too. */
 hsbm_status hsbmi_refine_component(const hsbmi_problem *problem, int32_t k,
                                    const hsbm_partition *start, hsbmi_levels *levels);
 
 /* consensus.c */
 
-/* Replaces a search's fit by its mean with those of other seeds. */
-hsbm_status hsbmi_reach_consensus(const hsbmi_problem *problem, int32_t k, hsbm_partition **fit);
+/* Searches from nothing. It may run on any thread, with a context of its own in `problem`. Free the
+ * fit on failure too. */
+typedef hsbm_status (*hsbmi_rerun_fn)(const hsbmi_problem *problem, int32_t k, const void *argument,
+                                      hsbm_partition **fit);
+
+/* Gives the mean of a search's fit and those of other seeds, scored but not finished. It is NULL if
+ * that has no structure. */
+hsbm_status hsbmi_find_consensus(const hsbmi_problem *problem, int32_t k, const hsbm_partition *fit,
+                                 hsbmi_rerun_fn rerun, const void *argument, hsbm_partition **mean);
 
 /* components.c: `graph` is the problem's. */
 

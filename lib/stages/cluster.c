@@ -7,6 +7,7 @@
 #include "data/options.h"
 #include "data/params.h"
 #include "fit/fit.h"
+#include "fit/posterior.h"
 #include "fit/repeats.h"
 #include "search/search.h"
 #include "stages/check.h"
@@ -191,8 +192,8 @@ static hsbm_status keep_refined(const hsbmi_stage *stage, hsbm_partition *refine
 
 /* The search: correct each start, refine the best, and keep the best score. Each step of effort
  * above 2 repeats that with another seed. */
-static hsbm_status search(hsbmi_stage stage, int32_t k, const hsbm_params *params,
-                          hsbm_partition **best)
+static hsbm_status search_for_best(hsbmi_stage stage, int32_t k, const hsbm_params *params,
+                                   hsbm_partition **best)
 {
     hsbm_options options = *stage.options;
     hsbmi_random seeds = hsbmi_random_start(options.seed, HSBMI_STREAM_ROUNDS, 0);
@@ -216,6 +217,52 @@ static hsbm_status search(hsbmi_stage stage, int32_t k, const hsbm_params *param
         options.seed = hsbmi_random_word(&seeds);
     }
     return status;
+}
+
+static hsbm_status search_again(const hsbmi_problem *problem, int32_t k, const void *first,
+                                hsbm_partition **fit)
+{
+    hsbmi_stage stage = *(const hsbmi_stage *)first;
+    hsbm_options options = *stage.options;
+    options.seed = problem->seed;
+    stage.options = &options;
+    stage.context = problem->context;
+    hsbmi_enter(stage.context);
+    hsbm_status status = search_for_best(stage, k, NULL, fit);
+    hsbmi_leave(stage.context);
+    return status;
+}
+
+static hsbm_status take_consensus(const hsbmi_stage *stage, int32_t k, hsbm_partition **fit)
+{
+    hsbmi_problem problem;
+    hsbm_partition *mean = NULL;
+    hsbm_status status = hsbmi_begin(stage, &problem);
+    if (status == HSBM_OK) {
+        status = hsbmi_find_consensus(&problem, k, *fit, search_again, stage, &mean);
+    }
+    if (mean) {
+        status = hsbmi_posterior_finish(&problem, mean);
+        status = status == HSBM_OK
+                     ? hsbmi_score_components(&problem, stage->graph, mean, true, &mean->score)
+                     : status;
+        status = status == HSBM_OK ? hsbmi_borrow_levels(&problem, *fit, &mean) : status;
+        hsbm_partition_free(*fit);
+        *fit = mean;
+    }
+    hsbmi_leave(stage->context);
+    return status;
+}
+
+/* With k free, hsbm_refine has taken the consensus. With k given it must cover the starts too. */
+static hsbm_status search(hsbmi_stage stage, int32_t k, const hsbm_params *params,
+                          hsbm_partition **found)
+{
+    hsbm_status status = search_for_best(stage, k, params, found);
+    bool in_doubt = status == HSBM_OK && k != HSBM_FIND_K && !stage.options->start &&
+                    !stage.options->known &&
+                    (*found)->level + 1 < hsbm_partition_level_count(*found);
+    return in_doubt ? take_consensus(&stage, k, found) : status;
 }
 
 /* The paper and known labels both need a k first, which the hypergraph alone gives. */

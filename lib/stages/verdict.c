@@ -75,11 +75,8 @@ hsbm_status hsbmi_test_against_shuffles(const hsbmi_problem *problem, hsbmi_stag
     bool beats = false;
     status =
         status == HSBM_OK ? beats_shuffles(problem, stage, params, search, fit, &beats) : status;
-    for (int32_t level = 0; beats && fit->levels && level < fit->levels->count; level++) {
-        fit->levels->partitions[level]->structure_found = true;
-    }
-    if (beats) {
-        fit->structure_found = true;
+    for (int32_t level = 0; beats && level < hsbm_partition_level_count(fit); level++) {
+        fit->structure_found = hsbmi_level_of(fit, level)->structure_found = true;
     }
     hsbm_partition_free(beats ? *result : fit);
     *result = beats ? fit : *result;
