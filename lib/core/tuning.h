@@ -168,6 +168,13 @@
 
 /* Known labels */
 
+/* Each fold holds out this part of the labels, and so understates what they all can do. */
+#define HSBMI_FOLDS 5
+
+/* The standard errors by which a guided fit must lead, and after which no more folds are needed. */
+#define HSBMI_GUIDING_LEAD 0.5
+#define HSBMI_DECISIVE_LEAD 3.0
+
 /* Longer walks have forgotten where they began. */
 #define HSBMI_WALK_STEPS 30
 

@@ -53,6 +53,11 @@ static inline hsbm_partition *hsbmi_level_of(const hsbm_partition *partition, in
     return partition->levels ? partition->levels->partitions[level] : (hsbm_partition *)partition;
 }
 
+static inline bool hsbmi_has_finer_level(const hsbm_partition *partition)
+{
+    return partition->levels && partition->level + 1 < partition->levels->count;
+}
+
 /* Labels unset, no posterior or params, NaN figures, and both flags true. */
 hsbm_status hsbmi_partition_alloc(hsbm_context *context, int32_t vertex_count, int32_t k,
                                   hsbm_partition **partition);

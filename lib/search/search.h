@@ -18,6 +18,13 @@ enum {
 hsbm_status hsbmi_correct(const hsbmi_problem *problem, const hsbm_hypergraph *graph, int32_t k,
                           const hsbm_partition *start, hsbm_partition **fit);
 
+/* heed.c */
+
+/* Makes a result that found its blocks without the known labels agree with them. With HSBM_FIND_K,
+ * blocks that they give one name are merged. Free `heeded` on failure too. */
+hsbm_status hsbmi_heed_known(const hsbmi_problem *problem, int32_t k, const hsbm_partition *fit,
+                             hsbm_partition **heeded);
+
 /* merge.c */
 
 /* The labels of `partition`, merged until they have at most k blocks, or with HSBM_FIND_K as far as

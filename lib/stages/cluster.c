@@ -11,6 +11,7 @@
 #include "fit/repeats.h"
 #include "search/search.h"
 #include "stages/check.h"
+#include "stages/guidance.h"
 #include "stages/isolated.h"
 #include "stages/verdict.h"
 #include "start/walks.h"
@@ -260,47 +261,73 @@ static hsbm_status search(hsbmi_stage stage, int32_t k, const hsbm_params *param
 {
     hsbm_status status = search_for_best(stage, k, params, found);
     bool in_doubt = status == HSBM_OK && k != HSBM_FIND_K && !stage.options->start &&
-                    !stage.options->known &&
-                    (*found)->level + 1 < hsbm_partition_level_count(*found);
+                    !stage.options->known && hsbmi_has_finer_level(*found);
     return in_doubt ? take_consensus(&stage, k, found) : status;
-}
-
-/* The paper and known labels both need a k first, which the hypergraph alone gives. */
-static hsbm_status cluster(hsbmi_stage stage, int32_t k, const hsbm_params *params,
-                           hsbm_partition **partition)
-{
-    const hsbm_options *options = stage.options;
-    bool paper = options->recipe == HSBM_RECIPE_PAPER;
-    if (k == HSBM_FIND_K) {
-        hsbm_options plain = *options;
-        plain.recipe = HSBM_RECIPE_AUTO;
-        plain.known = NULL;
-        hsbm_status status = search((hsbmi_stage){stage.context, stage.graph, .options = &plain}, k,
-                                    NULL, partition);
-        int32_t found = hsbm_partition_k(*partition);
-        if (status != HSBM_OK || (!options->known && (!paper || found == 1))) {
-            return status;
-        }
-        k = hsbm_partition_k(options->known) > found ? hsbm_partition_k(options->known) : found;
-        hsbm_partition_free(*partition);
-        *partition = NULL;
-    }
-    return paper ? run_stages(stage, SPECTRUM, k, params, partition)
-                 : search(stage, k, params, partition);
 }
 
 /* Isolated vertices are left out once they are most of all, unless the caller has spoken of them or
  * asked for the five stages. */
-static hsbm_status cluster_active(const hsbmi_problem *problem, hsbmi_stage stage, int32_t k,
-                                  const hsbm_params *params, hsbm_partition **partition)
+static hsbm_status search_unguided(const hsbmi_problem *problem, hsbmi_stage stage, int32_t k,
+                                   const hsbm_params *params, hsbm_partition **found)
 {
-    const hsbm_options *options = stage.options;
+    hsbm_options options = *stage.options;
+    options.recipe = HSBM_RECIPE_AUTO;
+    options.known = NULL;
+    stage.options = &options;
     const hsbmi_layout *layout = problem->layout;
-    bool plain = !params && !options->known && !options->start && options->effort > 1;
-    return plain && layout && layout->active_count > 0 &&
+    return !params && !options.start && options.effort > 1 && layout && layout->active_count > 0 &&
                    layout->active_count < layout->vertex_count / 2
-               ? hsbmi_search_without_isolated(problem, stage, k, search, partition)
-               : cluster(stage, k, params, partition);
+               ? hsbmi_search_without_isolated(problem, stage, k, search, found)
+               : search(stage, k, params, found);
+}
+
+static hsbm_status fit_from_known(hsbmi_stage stage, int32_t k, const hsbm_params *params,
+                                  hsbm_partition **fit)
+{
+    return run_stages(stage, KNOWN_LABELS, k, params, fit);
+}
+
+/* Known labels are part of the search where the model holds, where nothing shows without them, and
+ * where they prove the better guide. Elsewhere they only name what is found without them. */
+static hsbm_status add_known(const hsbmi_problem *problem, hsbmi_stage stage, int32_t k,
+                             const hsbm_params *params, const hsbm_partition *unguided,
+                             hsbm_partition **found)
+{
+    int32_t named = problem->known->k;
+    bool guide =
+        !unguided->structure_found || hsbmi_fit_is_complete(unguided) || !stage.options->learning;
+    if (guide) {
+        return search(stage, unguided->k > named ? unguided->k : named, params, found);
+    }
+    hsbm_partition *heeded = NULL;
+    hsbm_status status = hsbmi_heed_known(problem, k, unguided, &heeded);
+    if (status == HSBM_OK && heeded->k == named && named <= HSBMI_MOST_DENSE_BLOCKS) {
+        status = hsbmi_known_labels_guide(problem, stage, params, fit_from_known, unguided, &guide);
+    }
+    *found = guide ? NULL : heeded;
+    hsbm_partition_free(guide ? heeded : NULL);
+    return status == HSBM_OK && guide ? search(stage, named, params, found) : status;
+}
+
+/* The paper needs a k first, which the recipe auto finds. */
+static hsbm_status cluster(const hsbmi_problem *problem, hsbmi_stage stage, int32_t k,
+                           const hsbm_params *params, hsbm_partition **partition)
+{
+    bool paper = stage.options->recipe == HSBM_RECIPE_PAPER;
+    if (k != HSBM_FIND_K && (paper || stage.options->effort == 1)) {
+        return paper ? run_stages(stage, SPECTRUM, k, params, partition)
+                     : search(stage, k, params, partition);
+    }
+    hsbm_partition *found = NULL;
+    hsbm_status status = search_unguided(problem, stage, k, params, &found);
+    if (status != HSBM_OK || (!problem->known && (!paper || found->k == 1))) {
+        *partition = found;
+        return status;
+    }
+    status = paper ? run_stages(stage, SPECTRUM, found->k, params, partition)
+                   : add_known(problem, stage, k, params, found, partition);
+    hsbm_partition_free(found);
+    return status;
 }
 
 /* What the score and the posterior leave out, unless the model was seen to hold. */
@@ -337,7 +364,7 @@ hsbm_status hsbm_cluster(hsbm_context *context, const hsbm_hypergraph *graph, in
     hsbmi_enter(context);
     hsbmi_problem problem;
     status = hsbmi_begin(&stage, &problem);
-    status = status == HSBM_OK ? cluster_active(&problem, stage, k, params, &made) : status;
+    status = status == HSBM_OK ? cluster(&problem, stage, k, params, &made) : status;
     status = status == HSBM_OK ? review(&problem, stage, k, params, &made) : status;
     status = hsbmi_deliver(&stage, status, made, false, partition);
     hsbmi_leave(context);

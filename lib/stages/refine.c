@@ -18,9 +18,7 @@ static hsbm_status refine(const hsbmi_problem *problem, const hsbm_hypergraph *g
     }
     hsbm_partition *moved = *partition;
     *partition = NULL;
-    status =
-        hsbmi_correct(problem, graph, moved->k > problem->known->k ? moved->k : problem->known->k,
-                      moved, partition);
+    status = hsbmi_heed_known(problem, k, moved, partition);
     hsbm_partition_free(moved);
     return status;
 }

@@ -181,10 +181,8 @@ hsbm_status hsbm_measure_stability(hsbm_context *context, const hsbm_hypergraph 
     self.likest = hsbmi_take(&arena, most, sizeof *self.likest);
     status = arena.failed ? hsbmi_fail_memory(context) : share_levels(&self, partition);
     status = status == HSBM_OK ? run_trials(&self, k, params, *options, run_count) : status;
+    status = status == HSBM_OK ? hsbmi_levels_open(context, &self.levels, measured) : status;
+    hsbmi_levels_clear(&self.levels);
     hsbmi_arena_free(&arena);
-    if (status != HSBM_OK) {
-        hsbmi_levels_clear(&self.levels);
-        return status;
-    }
-    return hsbmi_levels_open(context, &self.levels, measured);
+    return status;
 }
