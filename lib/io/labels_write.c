@@ -1,3 +1,4 @@
+#include "io/answer.h"
 #include "io/hif.h"
 #include "io/text/write_cells.h"
 
@@ -143,40 +144,20 @@ static hsbm_status write_table(const hsbm_names *vertices, const hsbmi_answer *a
     return output->status;
 }
 
-static hsbm_status check_answer(hsbm_context *context, const hsbm_dataset *dataset,
-                                const hsbmi_answer *answer, const hsbm_io_options *options)
-{
-    const hsbm_partition *partition = answer->partition;
-    if (partition->vertex_count != dataset->vertices->count) {
-        return hsbmi_fail(context, HSBM_ERROR_ARGUMENT,
-                          "the partition has %d vertices, but the data set has %d",
-                          partition->vertex_count, dataset->vertices->count);
-    }
-    if (answer->blocks && answer->blocks->count != partition->k) {
-        return hsbmi_fail(context, HSBM_ERROR_ARGUMENT, "there are %d names for %d blocks",
-                          answer->blocks->count, partition->k);
-    }
-    if (options->probabilities && !partition->probabilities) {
-        return hsbmi_fail(context, HSBM_ERROR_ARGUMENT, "the partition has no probabilities");
-    }
-    return HSBM_OK;
-}
-
 hsbm_status hsbm_labels_write(hsbm_context *context, const hsbm_dataset *dataset,
                               const hsbm_partition *partition, const hsbm_names *blocks,
                               const hsbm_io_options *options, hsbm_output *output)
 {
-    if (!context || !dataset || !partition || !output) {
-        return hsbmi_fail_null(context, "context, dataset, partition and output");
-    }
-    options = hsbmi_io_options_or_defaults(options);
-    hsbm_format format = hsbmi_choose_format(options, output->destination.path);
-    hsbmi_answer answer = {partition, blocks, NULL, options->levels};
-    hsbm_status status = check_answer(context, dataset, &answer, options);
-    status = status == HSBM_OK ? hsbmi_output_begin(context, output) : status;
+    hsbm_status status = hsbmi_begin_answer(context, dataset, partition, blocks, output);
     if (status != HSBM_OK) {
         return status;
     }
+    options = hsbmi_io_options_or_defaults(options);
+    if (options->probabilities && !partition->probabilities) {
+        return hsbmi_fail(context, HSBM_ERROR_ARGUMENT, "the partition has no probabilities");
+    }
+    hsbm_format format = hsbmi_choose_format(options, output->destination.path);
+    hsbmi_answer answer = {partition, blocks, NULL, options->levels};
     const hsbm_names numbers = {.count = partition->k};
     answer.blocks = blocks ? blocks : &numbers;
     if (options->probabilities) {
