@@ -1,5 +1,4 @@
 /* Numbers and names as people read them. */
-#include <math.h>
 #include <string.h>
 
 #include "tool.h"
@@ -22,16 +21,6 @@ phrase grouped(int64_t number)
     return result;
 }
 
-phrase rounded(double number)
-{
-    if (fabs(number) < 1e18 && (fabs(number) >= 10 || number == floor(number))) {
-        return grouped(llround(number));
-    }
-    phrase result;
-    (void)snprintf(result.text, sizeof result.text, fabs(number) < 10 ? "%.1f" : "%.3g", number);
-    return result;
-}
-
 phrase counted(int64_t number, const char *one, const char *many)
 {
     phrase result;
@@ -43,15 +32,6 @@ phrase counted(int64_t number, const char *one, const char *many)
 static bool continues_character(char byte)
 {
     return ((unsigned char)byte & 0xC0) == 0x80;
-}
-
-int characters_in(const char *text)
-{
-    int count = 0;
-    for (; *text; text++) {
-        count += !continues_character(*text);
-    }
-    return count;
 }
 
 void mask_controls(char *text)

@@ -48,7 +48,9 @@ hsbmi_phrase hsbmi_rounded(double number)
         made = (hsbmi_phrase){"huge"};
     } else if (size >= 1e9 || (size > 0 && size < 1e-4)) {
         int power = (int)floor(log10(size));
-        (void)snprintf(made.text, sizeof made.text, "%.0fe%d", number / pow(10, power), power);
+        char *end = hsbmi_print_real(made.text, hsbmi_round_to_digits(number / pow(10, power), 3));
+        *end = 'e';
+        *hsbmi_print_integer(end + 1, power) = '\0';
     } else if (size >= 100) {
         made = hsbmi_grouped(llround(number));
     } else if (!isnan(number)) {
