@@ -36,7 +36,6 @@ void start_summary(const invocation *call, const result *found, summary *job)
     require(hsbm_context_set_progress(job->context, on_progress, NULL));
     const hsbm_hypergraph *graph = hsbm_dataset_hypergraph(found->dataset);
     if (call->threads > 1 && hsbm_hypergraph_pin_count(graph) >= PINS_WORTH_A_THREAD) {
-        require(hsbm_context_set_threads(job->context, call->threads - 1));
         job->on_thread = pthread_create(&job->thread, NULL, compose, job) == 0;
     }
     if (!job->on_thread) {

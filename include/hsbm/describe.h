@@ -48,9 +48,10 @@ HSBM_API hsbm_status hsbm_description_copy_typical(hsbm_context *context,
                                                    int32_t per_block, int32_t *vertices,
                                                    int64_t vertex_count);
 
-/* Gives four values a hyperedge: the block that it most likely came from, the probability of that,
- * the share of its pairs of members that lie in different blocks, and the block other than its home
- * that has most of its members. HSBM_UNASSIGNED stands for no block, whose probability is NaN. */
+/* Gives four values a hyperedge: its home, the block that explains it best; the probability of
+ * that; the share of its pairs of members that lie in different blocks; and the block other than
+ * its home that has most of its members. HSBM_UNASSIGNED stands for no block, whose probability is
+ * NaN. */
 HSBM_API hsbm_status hsbm_describe_hyperedges(hsbm_context *context, const hsbm_hypergraph *graph,
                                               const hsbm_partition *partition, int32_t *homes,
                                               int64_t home_count, double *probabilities,

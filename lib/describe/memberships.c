@@ -2,11 +2,14 @@
  * vertex by its hyperedges, and learn how common it is to have two blocks. */
 #include "describe/memberships.h"
 
+#include <stdlib.h>
+
 #include "core/batches.h"
 #include "describe/norm.h"
 
 enum {
-    ROUNDS = 5,
+    MOST_ROUNDS = 8,
+    SETTLED = 200, /* a round that changes the count of rows by one in so many is the last */
     PANEL_CLUES = 1 << 13, /* enough to learn a norm from, and few enough to stay in the cache */
     DEGREE_CLASSES = 12,
     PRIOR_STEPS = 20
@@ -171,8 +174,7 @@ static hsbm_status hold_round(hsbm_context *context, court *self, bool first)
                              : status;
 }
 
-static hsbm_status list_rows(hsbm_context *context, const hsbmi_roles *roles, int32_t vertex_count,
-                             hsbm_memberships **memberships)
+static int64_t count_rows(const hsbmi_roles *roles, int32_t vertex_count)
 {
     int64_t count = 0;
     for (int32_t vertex = 0; vertex < vertex_count; vertex++) {
@@ -180,6 +182,12 @@ static hsbm_status list_rows(hsbm_context *context, const hsbmi_roles *roles, in
             count += roles[vertex].of[role].chance > 0;
         }
     }
+    return count;
+}
+
+static hsbm_status list_rows(hsbm_context *context, const hsbmi_roles *roles, int32_t vertex_count,
+                             int64_t count, hsbm_memberships **memberships)
+{
     hsbm_memberships *made = hsbmi_alloc(context, count + 1, sizeof *made->rows);
     if (!made) {
         return hsbmi_fail_memory(context);
@@ -212,12 +220,18 @@ hsbm_status hsbm_memberships_find(hsbm_context *context, const hsbm_hypergraph *
     hsbmi_enter(context);
     hsbm_status status = hsbmi_home_model_make(&arena, graph, partition, false, model);
     status = status == HSBM_OK ? open_court(&arena, &self) : status;
-    for (int round = 0; round < ROUNDS && status == HSBM_OK; round++) {
+    int64_t rows = 0;
+    for (int round = 0; round < MOST_ROUNDS && status == HSBM_OK; round++) {
+        int64_t before = rows;
         status = hold_round(context, &self, round == 0);
+        rows = count_rows(model->roles, graph->vertex_count);
+        if (llabs(rows - before) * SETTLED <= rows) {
+            break;
+        }
     }
     hsbmi_leave(context);
     if (status == HSBM_OK) {
-        status = list_rows(context, model->roles, graph->vertex_count, memberships);
+        status = list_rows(context, model->roles, graph->vertex_count, rows, memberships);
     }
     hsbmi_layout_free(model->layout);
     hsbmi_arena_free(&arena);

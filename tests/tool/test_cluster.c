@@ -8,8 +8,8 @@
 START_TEST(the_planted_blocks_are_found_and_reported)
 {
     enter_with_sample();
-    expect("hsbm cluster edges.txt -o found.tsv --report r.json", 0,
-           "Found 3 blocks (k estimated)");
+    expect("hsbm cluster edges.txt -o found.tsv --report r.json", 0, "Found 3 blocks.");
+    expect_in_file(".err", "number of blocks estimated");
     expect_in_file("found.tsv", "vertex\tblock\tconfidence\n1\t");
     run("hsbm compare truth.tsv found.tsv");
     ck_assert_double_gt(number_after(".out", "accuracy\t"), 0.97);
@@ -103,8 +103,9 @@ START_TEST(the_summary_counts_what_is_in_each_block)
     expect("hsbm cluster e.txt -k 2 --known k.csv --probabilities -o f.csv", 0,
            "1 vertex is not in the hypergraph");
     expect_in_file(".err", "1 component and 1 isolated vertex");
-    /* Each block has half of the 34 pins that are not lone's: 5 (17/35)^2 + 8 (17/35)^3 is 2.1. */
-    expect_in_file(".err", "0           4           6         2.1  w, x, y");
+    /* Each block has half of the 34 pins that are not lone's, and one of its 17 leads outside. */
+    expect_in_file(".err", "0             4     94%       50%       1  x, y, z");
+    expect_in_file(".err", "Block left has 1 of its 5 vertices outside its largest piece.");
     expect_in_file("f.csv",
                    "vertex,block,confidence,p_0,p_left\nann,left,1.000000,0.000000,1.000000\n");
     expect("hsbm cluster e.txt -k 1 --known k.csv", 1, "2 different labels, but -k is 1");
@@ -177,7 +178,7 @@ START_TEST(names_stay_text_in_the_plot_and_on_the_terminal)
     folder_write("k.tsv", "vertex\tblock\nbo\t</text>&\nx\tb\n");
     expect("hsbm cluster 'a<&.txt' -k 2 --known k.tsv --plot p.svg", 0, "?[2Jann");
     expect_in_file("p.svg", "2 blocks in a&#60;&#38;.txt");
-    expect_in_file("p.svg", ">&#60;/text&#62;&#38;</text>");
+    expect_in_file("p.svg", ">block &#60;/text&#62;&#38;: ");
     expect_in_file("p.svg", "</svg>\n");
     folder_leave();
 }
