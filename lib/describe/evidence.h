@@ -13,8 +13,9 @@ enum {
 /* A hyperedge's likeliest homes, given all its members. */
 typedef struct {
     hsbmi_chance homes[HSBMI_MOST_ROLES];
-    float aimless; /* the chance of no home, or of one that isn't listed */
-    float unmet;   /* as in hsbmi_weighing */
+    float members[HSBMI_MOST_ROLES]; /* that act for each */
+    float aimless;                   /* the chance of no home, or of one that isn't listed */
+    float unmet;                     /* as in hsbmi_weighing */
 } hsbmi_edge_homes;
 
 /* The likelihood of a hyperedge if the vertex acts for a block in it, against acting for any:
@@ -29,10 +30,12 @@ typedef struct {
     hsbmi_home_model model;
     hsbmi_incidence incidence;
     hsbmi_edge_homes *edges;
+    /* By class of sizes: how many side topics a hyperedge has, on average. */
+    float side_topics[HSBMI_SIZE_CLASSES];
     bool *echoes; /* by place in the incidence */
 } hsbmi_evidence;
 
-/* Fills `edges` from the model's roles. */
+/* Fills `edges` and `side_topics` from the model's roles. */
 hsbm_status hsbmi_weigh_edges(hsbm_context *context, hsbmi_evidence *evidence);
 
 /* Fills `echoes`, which start false. */

@@ -34,6 +34,7 @@ static double meet_members(const hsbmi_home_model *model, const int32_t *pins, i
             hsbmi_home *home = &weighing->homes[weighing->places[block] - 1];
             double odds = purity * roles[role].chance / (stray * model->volumes[block]);
             home->chance += logf((float)(1 + odds));
+            home->members += roles[role].chance;
             home->drawn += odds / (1 + odds);
         }
     }

@@ -24,6 +24,7 @@ typedef struct {
 /* A block that some member of a hyperedge acts for. */
 typedef struct {
     int32_t block;
+    float members; /* how many */
     double chance; /* of being the home, and having drawn the members */
     double drawn;  /* how many of them it then drew */
 } hsbmi_home;

@@ -156,6 +156,27 @@ START_TEST(a_team_that_works_again_proves_nothing_again)
 }
 END_TEST
 
+/* Vertex 0 is in no basket whose main topic is block 1, only in those with it on the side. */
+START_TEST(the_side_topics_of_wide_hyperedges_count)
+{
+    uint64_t state = 5;
+    edge_list list = edge_list_new(N);
+    for (int basket = 0; basket < N; basket++) {
+        int32_t topic = basket % K;
+        int32_t side = (topic + 1 + fixture_random(&state, K - 1)) % K;
+        int32_t pins[50] = {0};
+        int32_t held = side == 1 && basket % 2 == 0;
+        draw_members(&state, N, K, topic, pins, held, 30);
+        draw_members(&state, N, K, side, pins, held + 30, 10);
+        edge_list_add(&list, (listed_edge){pins, held + 40, 1});
+    }
+    belonging *found = find(1, &list, NULL);
+    ck_assert(found->shares[0][1] > 0.15 && found->extra <= 3);
+    free(found);
+    edge_list_free(&list);
+}
+END_TEST
+
 START_TEST(threads_and_repeats_change_nothing_for_any_labels)
 {
     for (uint64_t seed = 1; seed <= 3; seed++) {
@@ -191,5 +212,6 @@ Suite *test_suite(void)
                           doubt_and_a_wrong_label_are_not_belonging,
                           what_all_members_of_a_block_do_makes_none_special,
                           a_team_that_works_again_proves_nothing_again,
+                          the_side_topics_of_wide_hyperedges_count,
                           threads_and_repeats_change_nothing_for_any_labels, NULL});
 }
