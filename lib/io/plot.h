@@ -21,6 +21,9 @@ hsbm_status hsbmi_draw_map(const hsbmi_overview *view, hsbmi_box map);
 /* A column for each level, to the map's left. */
 void hsbmi_draw_tree(const hsbmi_overview *view, hsbmi_box map);
 
+/* The room that keeps the captions' names whole, within reason. */
+int hsbmi_width_of_captions(const hsbmi_overview *view);
+
 /* The largest blocks' names and typical members, between the map and `right`. */
 void hsbmi_draw_captions(const hsbmi_overview *view, hsbmi_box map, int right);
 

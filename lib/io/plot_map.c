@@ -8,7 +8,7 @@ enum {
     THINNEST = 100, /* blocks with less than one in so many vertices share bands */
     SPARE_BANDS = 48,
     MOST_BANDS = 2 * THINNEST + 1 + SPARE_BANDS,
-    NO_BAND = MOST_BANDS,
+    NO_BAND = MOST_BANDS, /* of the vertices that have no block */
     GRADES = 256,
     SAMPLE_PINS = 2000000,
     SHADES = 11,

@@ -8,7 +8,9 @@ enum {
     CAPTION_PIXELS = 34,
     MOST_CAPTIONS = 16,
     LEADER_PIXELS = 44,
-    NAME_COLUMNS = 24
+    FIGURE_COLUMNS = 52, /* beside a block's name */
+    LEAST_COLUMNS = 68,
+    MOST_COLUMNS = 200
 };
 
 static void draw_tier(const hsbmi_overview *view, int32_t level, hsbmi_box column)
@@ -77,7 +79,7 @@ static void draw_caption(const hsbmi_overview *view, int32_t block, hsbmi_box ar
     hsbmi_end_text(sheet);
     hsbmi_begin_text(sheet, area.x, area.y + 12, "faint");
     hsbmi_put_text(sheet, "block ");
-    hsbmi_put_shown(sheet, name, NAME_COLUMNS, true);
+    hsbmi_put_shown(sheet, name, columns - FIGURE_COLUMNS, true);
     hsbmi_put_format(sheet, ": %s, ",
                      hsbmi_counted(view->answer->nodes[block].size, "vertex", "vertices").text);
     hsbmi_add_words(sheet, hsbmi_percent(hsbmi_part_of(view, block, HSBM_FACT_INSIDE)).text);
@@ -92,6 +94,21 @@ static void draw_caption(const hsbmi_overview *view, int32_t block, hsbmi_box ar
     }
     hsbmi_end_text(sheet);
     hsbmi_put_text(sheet, "</g>\n");
+}
+
+int hsbmi_width_of_captions(const hsbmi_overview *view)
+{
+    int32_t blocks[MOST_CAPTIONS];
+    double columns = LEAST_COLUMNS;
+    for (int32_t i = hsbmi_largest_in_order(view, MOST_CAPTIONS, blocks) - 1; i >= 0; i--) {
+        char digits[HSBMI_NUMBER_SIZE];
+        int32_t member = view->description->blocks[blocks[i]].typical[0];
+        columns = fmax(
+            columns, (double)hsbmi_columns(hsbmi_name_at(view->dataset->vertices, member, digits)));
+        columns = fmax(columns, FIGURE_COLUMNS + (double)hsbmi_columns(hsbmi_name_at(
+                                                     view->blocks, blocks[i], digits)));
+    }
+    return LEADER_PIXELS + HSBMI_COLUMN_PIXELS * (int)fmin(columns, MOST_COLUMNS);
 }
 
 void hsbmi_draw_captions(const hsbmi_overview *view, hsbmi_box map, int right)

@@ -10,7 +10,6 @@ enum {
     MARGIN = 30,
     MAP_TOP = 130,
     MAP_SIDE = 544,
-    CAPTIONS_WIDTH = 540,
     CHARTS_TOP = MAP_TOP + MAP_SIDE + 84,
     SHEET_HEIGHT = CHARTS_TOP + 180,
     SUBJECT_COLUMNS = 70,
@@ -45,8 +44,9 @@ static void draw_signals(const hsbmi_overview *view, hsbmi_box area)
 {
     const hsbm_params *params = view->partition->params;
     int32_t size_count = hsbm_params_order_count(params);
-    if (size_count == 0) {
-        hsbmi_draw_text(view->output, area.x, area.y + 20, "faint", "No model was fitted.");
+    if (size_count == 0 || view->partition->k == 1) {
+        hsbmi_draw_text(view->output, area.x, area.y + 20, "faint",
+                        "No model of two or more blocks was fitted.");
         return;
     }
     hsbmi_bar bars[MOST_BARS];
@@ -117,7 +117,7 @@ static hsbm_status draw_sheet(const hsbmi_overview *view, const void *subject)
     hsbm_output *sheet = view->output;
     hsbmi_box map = {MARGIN + 4 + view->tier_count * HSBMI_TIER_PIXELS, MAP_TOP, MAP_SIDE,
                      MAP_SIDE};
-    int width = map.x + MAP_SIDE + CAPTIONS_WIDTH;
+    int width = map.x + MAP_SIDE + hsbmi_width_of_captions(view) + MARGIN / 2;
     hsbmi_begin_sheet(sheet, width, SHEET_HEIGHT);
     draw_title(view, subject);
     hsbmi_draw_text(sheet, map.x, MAP_TOP - 26, "heading", "How often vertices share hyperedges");
