@@ -51,8 +51,10 @@
 
 /* The verdict */
 
-/* Noise beats them all one time in forty at most. They are tried while their pins are cheap. */
+/* Noise beats so many one time in forty. Without k nobody has vouched for blocks, and it must be
+ * rarer. They are tried while their pins are cheap. */
 #define HSBMI_SHUFFLES 39
+#define HSBMI_SHUFFLES_WITHOUT_K 199
 
 /* Beliefs that gain fewer nats are what is left of a start that the fit was forgetting. */
 #define HSBMI_LEAST_GAIN 0.25

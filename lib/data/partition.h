@@ -34,6 +34,7 @@ struct hsbm_partition {
     bool complete;       /* the pure model holds, on a tree-like hypergraph */
     bool propagated;     /* the posterior is a fixed point of messages */
     double rank;         /* the score before the confidences of a blank fit were made even */
+    double blank;        /* without structure: the score of beliefs that tell nothing */
     double *stabilities; /* by block, and then the level's; NULL unless they were measured */
     hsbm_params *params;
     hsbmi_levels *levels; /* NULL if it stands alone */

@@ -156,10 +156,9 @@ hsbm_status hsbmi_posterior_finish(const hsbmi_problem *problem, hsbm_partition 
     hsbm_status status = arena.failed ? hsbmi_fail_memory(problem->context) : HSBM_OK;
     partition->rank = partition->score;
     if (status == HSBM_OK && !partition->structure_found) {
-        double blank = 0;
-        status = hsbmi_blank_score(problem, partition->k, &blank);
-        self.blank = !hsbmi_tells_something(partition->score, blank);
-        partition->score = self.blank ? blank : partition->score;
+        status = hsbmi_blank_score(problem, partition->k, &partition->blank);
+        self.blank = !hsbmi_tells_something(partition->score, partition->blank);
+        partition->score = self.blank ? partition->blank : partition->score;
     }
     if (status == HSBM_OK) {
         fill_empty_blocks(problem, partition, sizes);

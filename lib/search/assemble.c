@@ -21,6 +21,15 @@ static int32_t blocks_of(const hsbmi_found_part *found, int32_t finer)
     return own ? own->k : found->has_blocks;
 }
 
+static double add_scores(const hsbmi_found_part *found, int32_t count, int32_t finer)
+{
+    double sum = 0;
+    for (int32_t c = 0; c < count; c++) {
+        sum += level_of(&found[c], finer) ? level_of(&found[c], finer)->score : 0;
+    }
+    return sum;
+}
+
 static void copy_part(const hsbmi_part *part, const hsbm_partition *own, int32_t first_block,
                       hsbmi_chance *chances, double *sizes, hsbm_partition *level)
 {
@@ -112,7 +121,6 @@ static hsbm_status describe(const hsbmi_problem *problem, const hsbm_partition *
     model.weight_power = largest ? largest->params->weight_power : 1;
     status = status == HSBM_OK ? hsbmi_model_to_params(problem->context, &model, &level->params)
                                : status;
-    level->score = !largest ? 0 : largest->structure_found ? largest->score : largest->rank;
     hsbmi_arena_free(&arena);
     return status;
 }
@@ -174,6 +182,8 @@ hsbm_status hsbmi_assemble_levels(const hsbmi_problem *problem, const hsbmi_part
         status = assemble_level(problem, parts, found, count, step, step ? 0 : k, level);
         if (status == HSBM_OK) {
             (*level)->structure_found = owners > 1 || (own && own->structure_found);
+            (*level)->score =
+                own && !(*level)->structure_found ? own->rank : add_scores(found, count, step);
             status = describe(problem, own, count == 1, *level);
         }
     }

@@ -258,11 +258,6 @@ static hsbm_status refine_parts(whole *self, int32_t k, const hsbm_partition *st
     for (int32_t c = 0; found && c < count; c++) {
         hsbmi_levels_clear(&found[c].levels);
     }
-    status = status == HSBM_OK && count > 1 ? cut_parts(self) : status;
-    for (int32_t level = 0; level < levels->count && count > 1 && status == HSBM_OK; level++) {
-        hsbm_partition *one = levels->partitions[level];
-        status = score_parts(self, one, &one->score);
-    }
     return status;
 }
 

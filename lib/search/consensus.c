@@ -40,6 +40,7 @@ static hsbm_status search_job(hsbm_context *context, void *argument, int32_t ind
         status == HSBM_OK ? hsbmi_alloc(context, fit->stored + 1LL, sizeof *chances) : NULL;
     status = status == HSBM_OK && !chances ? hsbmi_fail_memory(context) : status;
     run->k = hsbm_partition_k(fit);
+    run->score = hsbm_partition_score(fit);
     for (int32_t v = 0; v < run->vertex_count && status == HSBM_OK; v++) {
         int32_t count = hsbmi_list_chances(fit, v, chances);
         chances[count] = (hsbmi_chance){fit->labels[v], 0};
@@ -177,15 +178,16 @@ hsbm_status hsbmi_find_consensus(const hsbmi_problem *problem, int32_t k, const 
                                  hsbmi_rerun_fn rerun, const void *argument, hsbm_partition **mean)
 {
     poll self = {problem, k, rerun, argument, 1, .runs = {hsbmi_retain(fit)}};
-    hsbm_partition *made = NULL;
     hsbm_status status = gather_runs(&self);
-    status = status == HSBM_OK ? average(&self, &made) : status;
+    status = status == HSBM_OK ? average(&self, mean) : status;
     if (status == HSBM_OK) {
-        made->converged = fit->converged;
-        status = hsbmi_score_like(problem, fit, made);
+        (*mean)->converged = fit->converged;
+        status = hsbmi_score_like(problem, fit, *mean);
     }
-    *mean = status == HSBM_OK && made->score > 0 ? made : NULL;
-    hsbm_partition_free(*mean ? NULL : made);
+    /* Beliefs that mix several answers score low, but the evidence is at least that of each. */
+    for (int32_t r = 0; r < self.count && status == HSBM_OK; r++) {
+        (*mean)->score = fmax((*mean)->score, self.runs[r]->score);
+    }
     for (int32_t r = 0; r < HSBMI_MOST_RUNS; r++) {
         hsbm_partition_free(self.runs[r]);
     }

@@ -173,10 +173,10 @@ hsbm_status hsbmi_refine_component(const hsbmi_problem *problem, int32_t k,
     hsbm_status status = search_once(problem, k, start, &fit, &finer);
     bool real = status == HSBM_OK && finer && finer->score > HSBMI_LEVEL_SHARE * fit->score;
     if (real && problem->consensus) {
-        hsbm_partition *mean = NULL;
-        status = hsbmi_find_consensus(problem, k, fit, search_again, fit, &mean);
-        hsbm_partition_free(mean ? fit : NULL);
-        fit = mean ? mean : fit;
+        hsbm_partition *first = fit;
+        fit = NULL;
+        status = hsbmi_find_consensus(problem, k, first, search_again, first, &fit);
+        hsbm_partition_free(first);
     }
     if (status == HSBM_OK) {
         fit->structure_found = fit->score > 0;

@@ -73,8 +73,8 @@ hsbm_status hsbmi_refine_component(const hsbmi_problem *problem, int32_t k,
 typedef hsbm_status (*hsbmi_rerun_fn)(const hsbmi_problem *problem, int32_t k, const void *argument,
                                       hsbm_partition **fit);
 
-/* Gives the mean of a search's fit and those of other seeds, scored but not finished. It is NULL if
- * that has no structure. */
+/* Gives the mean of a search's fit and those of other seeds, with the best of their scores, but
+ * not finished. Free it on failure too. */
 hsbm_status hsbmi_find_consensus(const hsbmi_problem *problem, int32_t k, const hsbm_partition *fit,
                                  hsbmi_rerun_fn rerun, const void *argument, hsbm_partition **mean);
 

@@ -242,15 +242,10 @@ static hsbm_status take_consensus(const hsbmi_stage *stage, int32_t k, hsbm_part
     if (status == HSBM_OK) {
         status = hsbmi_find_consensus(&problem, k, *fit, search_again, stage, &mean);
     }
-    if (mean) {
-        status = hsbmi_posterior_finish(&problem, mean);
-        status = status == HSBM_OK
-                     ? hsbmi_score_components(&problem, stage->graph, mean, true, &mean->score)
-                     : status;
-        status = status == HSBM_OK ? hsbmi_borrow_levels(&problem, *fit, &mean) : status;
-        hsbm_partition_free(*fit);
-        *fit = mean;
-    }
+    status = status == HSBM_OK ? hsbmi_posterior_finish(&problem, mean) : status;
+    status = status == HSBM_OK ? hsbmi_borrow_levels(&problem, *fit, &mean) : status;
+    hsbm_partition_free(*fit);
+    *fit = mean;
     hsbmi_leave(stage->context);
     return status;
 }

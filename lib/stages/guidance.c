@@ -10,6 +10,7 @@
 /* The held-out labels that only the one or only the other predicts. */
 typedef struct {
     double guided, unguided;
+    double excess, variance; /* of all that the unguided blocks predict, over chance */
 } wins;
 
 /* In standard errors. */
@@ -54,9 +55,16 @@ static hsbm_status try_fold(hsbmi_problem problem, hsbmi_stage stage, const hsbm
         status = hsbmi_name_by_known(&problem, unguided, &named, names);
         status = status == HSBM_OK ? guided(stage, k, params, &fit) : status;
     }
+    double total = 0;
+    for (int32_t t = 0; t < k && fit; t++) {
+        total += seen[t];
+    }
     for (int32_t v = 0; v < known->vertex_count && fit && status == HSBM_OK; v++) {
         int32_t t = known->labels[v];
         if (t != options.known->labels[v]) {
+            double chance = seen[t] / total;
+            count->excess += (names[unguided->labels[v]] == t) - chance;
+            count->variance += chance * (1 - chance);
             count->guided += fit->labels[v] == t && names[unguided->labels[v]] != t;
             count->unguided += fit->labels[v] != t && names[unguided->labels[v]] == t;
         }
@@ -78,6 +86,7 @@ hsbm_status hsbmi_known_labels_guide(const hsbmi_problem *problem, hsbmi_stage s
          fold++) {
         status = try_fold(*problem, stage, params, guided, unguided, fold, &count);
     }
-    *guide = lead_of(count) > HSBMI_GUIDING_LEAD;
+    *guide = lead_of(count) > HSBMI_GUIDING_LEAD ||
+             count.excess < HSBMI_GUIDING_LEAD * sqrt(count.variance);
     return status;
 }

@@ -37,21 +37,26 @@ static hsbm_status shuffle(const hsbmi_problem *problem, int32_t index, hsbm_hyp
     return status;
 }
 
+/* A shuffle has other sizes and weights, and so pays for other parameters. */
+static double gain_of(const hsbm_partition *fit)
+{
+    return fit->score > 0 ? INFINITY : fit->score - fit->blank;
+}
+
 static hsbm_status beats_shuffles(const hsbmi_problem *problem, hsbmi_stage stage,
                                   const hsbm_params *params, hsbmi_search_fn search,
-                                  const hsbm_partition *fit, bool *beats)
+                                  const hsbm_partition *fit, int32_t count, bool *beats)
 {
-    double blank = 0;
-    hsbm_status status = hsbmi_blank_score(problem, fit->k, &blank);
-    *beats = hsbmi_tells_something(fit->score, blank);
-    for (int32_t i = 0; i < HSBMI_SHUFFLES && *beats && status == HSBM_OK; i++) {
+    *beats = hsbmi_tells_something(fit->score, fit->blank);
+    hsbm_status status = HSBM_OK;
+    for (int32_t i = 0; i < count && *beats && status == HSBM_OK; i++) {
         hsbm_hypergraph *shuffled = NULL;
         hsbm_partition *chance = NULL;
         status = shuffle(problem, i, &shuffled);
         if (status == HSBM_OK) {
             status = hsbmi_search_other_graph(stage, shuffled, fit->k, params, search, &chance);
         }
-        *beats = status == HSBM_OK && chance->score < fit->score;
+        *beats = status == HSBM_OK && gain_of(chance) < gain_of(fit);
         hsbm_partition_free(chance);
         hsbm_hypergraph_free(shuffled);
     }
@@ -63,18 +68,20 @@ hsbm_status hsbmi_test_against_shuffles(const hsbmi_problem *problem, hsbmi_stag
                                         hsbm_partition **result)
 {
     const hsbmi_layout *layout = problem->layout;
+    int32_t count = k == HSBM_FIND_K ? HSBMI_SHUFFLES_WITHOUT_K : HSBMI_SHUFFLES;
     if (k == 1 || !hsbmi_has_loops(layout) || layout->active_count == 0 ||
-        layout->pin_count > HSBMI_CHEAP_PINS / HSBMI_SHUFFLES) {
+        layout->pin_count > HSBMI_CHEAP_PINS / count) {
         return HSBM_OK;
     }
     hsbm_options options = *stage.options;
     options.start = NULL;
+    options.effort = 1;
     stage.options = &options;
-    hsbm_partition *fit = k == HSBM_FIND_K ? NULL : hsbmi_retain(*result);
-    hsbm_status status = fit ? HSBM_OK : search(stage, 2, NULL, &fit);
+    hsbm_partition *fit = NULL;
+    hsbm_status status = search(stage, k == HSBM_FIND_K ? 2 : k, params, &fit);
     bool beats = false;
-    status =
-        status == HSBM_OK ? beats_shuffles(problem, stage, params, search, fit, &beats) : status;
+    status = status == HSBM_OK ? beats_shuffles(problem, stage, params, search, fit, count, &beats)
+                               : status;
     for (int32_t level = 0; beats && level < hsbm_partition_level_count(fit); level++) {
         fit->structure_found = hsbmi_level_of(fit, level)->structure_found = true;
     }
