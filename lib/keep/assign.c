@@ -34,9 +34,7 @@ static void recall(const hsbm_model *model, const int32_t *vertices, uint8_t *ro
     for (int32_t v = 0; v < made->vertex_count; v++) {
         int32_t old = vertices[v];
         if (old == HSBM_NEW_VERTEX) {
-            hsbmi_chance prior[HSBMI_MOST_HEARD];
-            memcpy(prior, model->prior, sizeof prior);
-            hsbmi_store_chances(made, v, HSBM_UNASSIGNED, prior, model->prior_count);
+            hsbmi_store_prior(made, v, model->prior, 1);
             roles[v] = HSBMI_ROLE_OPEN;
             continue;
         }
@@ -71,6 +69,7 @@ static hsbm_status assign(hsbmi_arena *arena, const hsbm_model *model, const hsb
     hsbmi_news news;
     hsbm_status status = hsbmi_news_make(arena, model, graph, roles, made, &news);
     status = status == HSBM_OK ? hsbmi_infer(arena, &news, made) : status;
+    hsbmi_layout_free(news.layout);
     made->structure_found = model->partition->structure_found;
     made->expected_accuracy = mean_confidence(made);
     return status;

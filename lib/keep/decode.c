@@ -1,6 +1,7 @@
 /* Bytes to a model. A checksum can be forged, so every number that indexes or divides is checked.
  */
 #include <float.h>
+#include <string.h>
 
 #include "core/context.h"
 #include "data/open_levels.h"
@@ -188,25 +189,53 @@ static hsbm_partition *decode_partition(hsbmi_scanner *scanner)
     return made;
 }
 
-static void decode_laws(hsbmi_scanner *scanner, hsbm_model *model)
+static void decode_region(hsbmi_scanner *scanner, hsbmi_region *region)
 {
-    model->kind = hsbmi_scan_int(scanner, HSBMI_MODEL_PAPER, HSBMI_MODEL_URN, "the kind of model");
-    model->typical_weight = hsbmi_scan_real(scanner, DBL_TRUE_MIN, DBL_MAX, "the typical weight");
-    for (int32_t i = 0; i < model->order_count; i++) {
-        hsbmi_kept_order *order = &model->orders[i];
+    region->kind = hsbmi_scan_int(scanner, HSBMI_MODEL_PAPER, HSBMI_MODEL_URN, "the kind of model");
+    region->typical_weight = hsbmi_scan_real(scanner, DBL_TRUE_MIN, DBL_MAX, "the typical weight");
+    region->weight_power = hsbmi_scan_real(scanner, -MOST_POWER, MOST_POWER, "the weights' power");
+    region->order_count = hsbmi_scan_int(scanner, 0, INT32_MAX, "the count of orders");
+    hsbmi_scan_has(scanner, region->order_count, LAW_SIZE);
+    region->orders = hsbmi_scan_room(scanner, region->order_count, sizeof *region->orders);
+    for (int32_t i = 0; region->orders && i < region->order_count; i++) {
+        hsbmi_kept_order *order = &region->orders[i];
         order->size = decode_size(scanner, i > 0 ? order[-1].size : 0);
         order->fidelity = hsbmi_scan_real(scanner, 0, 1, "a fidelity");
         order->purity = hsbmi_scan_real(scanner, 0, 1, "a purity");
         order->log_mass = hsbmi_scan_real(scanner, -MOST_NATS, MOST_NATS, "a mass");
     }
-    double largest = 0;
-    for (int32_t t = 0; t < model->partition->k; t++) {
-        model->blocks[t].share = hsbmi_scan_real(scanner, 0, 1, "a share");
-        model->blocks[t].volume = hsbmi_scan_real(scanner, LEAST_VOLUME, 1, "a volume");
-        model->blocks[t].field = hsbmi_scan_real(scanner, -MOST_NATS, MOST_NATS, "a field");
-        largest = fmax(largest, model->blocks[t].share);
+}
+
+static void decode_blocks(hsbmi_scanner *scanner, hsbm_model *model)
+{
+    bool *has_share = hsbmi_scan_room(scanner, model->region_count, sizeof *has_share);
+    if (!has_share) {
+        return;
     }
-    hsbmi_scan_require(scanner, largest >= LEAST_VOLUME, "no block has a share");
+    memset(has_share, 0, model->region_count * sizeof *has_share);
+    for (int32_t t = 0; t < model->partition->k; t++) {
+        hsbmi_kept_block *block = &model->blocks[t];
+        block->region = hsbmi_scan_int(scanner, 0, model->region_count - 1, "a block's region");
+        block->share = hsbmi_scan_real(scanner, 0, 1, "a share");
+        block->volume = hsbmi_scan_real(scanner, LEAST_VOLUME, 1, "a volume");
+        block->field = hsbmi_scan_real(scanner, -MOST_NATS, MOST_NATS, "a field");
+        has_share[block->region] |= block->share >= LEAST_VOLUME;
+    }
+    hsbmi_scan_require(scanner, !memchr(has_share, 0, model->region_count * sizeof *has_share),
+                       "a region has no block with a share");
+    hsbmi_free(has_share);
+}
+
+static void decode_laws(hsbmi_scanner *scanner, hsbm_model *model)
+{
+    int32_t count = hsbmi_scan_int(scanner, 1, model->partition->k, "the count of regions");
+    if (scanner->status == HSBM_OK) {
+        scanner->status = hsbmi_kept_alloc_regions(scanner->context, count, model);
+    }
+    for (int32_t r = 0; r < model->region_count; r++) {
+        decode_region(scanner, &model->regions[r]);
+    }
+    decode_blocks(scanner, model);
     int32_t n = model->partition->vertex_count;
     hsbmi_scan_array(scanner, model->roles, n, 1);
     bool known = true;
@@ -220,13 +249,8 @@ static void decode_laws(hsbmi_scanner *scanner, hsbm_model *model)
 hsbm_status hsbmi_decode_fit(hsbmi_scanner *scanner, hsbm_model **model)
 {
     hsbm_partition *fit = decode_partition(scanner);
-    int32_t orders = hsbmi_scan_int(scanner, 0, INT32_MAX, "the count of orders");
-    if (!hsbmi_scan_has(scanner, orders, LAW_SIZE)) {
-        hsbm_partition_free(fit);
-        return scanner->status;
-    }
     hsbm_model *made = NULL;
-    if (hsbmi_scan_step(scanner, hsbmi_kept_alloc(scanner->context, fit, orders, &made))) {
+    if (fit && hsbmi_scan_step(scanner, hsbmi_kept_alloc(scanner->context, fit, &made))) {
         decode_laws(scanner, made);
     }
     return scanner->status = hsbmi_kept_finish(scanner->context, scanner->status, made, model);

@@ -53,19 +53,29 @@ static void encode_level(hsbmi_pen *pen, const hsbm_partition *level)
     hsbmi_pen_array(pen, level->blocks, level->blocks ? places : 0, sizeof(int32_t));
 }
 
+static void encode_region(hsbmi_pen *pen, const hsbmi_region *region)
+{
+    hsbmi_pen_int(pen, region->kind);
+    hsbmi_pen_real(pen, region->typical_weight);
+    hsbmi_pen_real(pen, region->weight_power);
+    hsbmi_pen_int(pen, region->order_count);
+    for (int32_t i = 0; i < region->order_count; i++) {
+        hsbmi_pen_int(pen, LAYER);
+        hsbmi_pen_int(pen, region->orders[i].size);
+        hsbmi_pen_real(pen, region->orders[i].fidelity);
+        hsbmi_pen_real(pen, region->orders[i].purity);
+        hsbmi_pen_real(pen, region->orders[i].log_mass);
+    }
+}
+
 static void encode_laws(hsbmi_pen *pen, const hsbm_model *model)
 {
-    hsbmi_pen_int(pen, model->order_count);
-    hsbmi_pen_int(pen, model->kind);
-    hsbmi_pen_real(pen, model->typical_weight);
-    for (int32_t i = 0; i < model->order_count; i++) {
-        hsbmi_pen_int(pen, LAYER);
-        hsbmi_pen_int(pen, model->orders[i].size);
-        hsbmi_pen_real(pen, model->orders[i].fidelity);
-        hsbmi_pen_real(pen, model->orders[i].purity);
-        hsbmi_pen_real(pen, model->orders[i].log_mass);
+    hsbmi_pen_int(pen, model->region_count);
+    for (int32_t r = 0; r < model->region_count; r++) {
+        encode_region(pen, &model->regions[r]);
     }
     for (int32_t t = 0; t < model->partition->k; t++) {
+        hsbmi_pen_int(pen, model->blocks[t].region);
         hsbmi_pen_real(pen, model->blocks[t].share);
         hsbmi_pen_real(pen, model->blocks[t].volume);
         hsbmi_pen_real(pen, model->blocks[t].field);

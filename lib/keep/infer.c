@@ -43,16 +43,29 @@ static void add_evidence(inference *self, int32_t colour, double evidence)
     self->sums[colour] += evidence;
 }
 
-/* The vertex falls silent in its meetings, and hears them. */
-static void hear(inference *self, int32_t v)
+/* NULL if it has nothing to tell a vertex of this region. */
+static hsbmi_meeting *meeting_at(const hsbmi_news *news, int64_t seat, const hsbmi_region *region)
+{
+    hsbmi_meeting *meeting = &news->edges[news->seats[seat].edge].meeting;
+    return meeting->order && meeting->region == region ? meeting : NULL;
+}
+
+/* The vertex falls silent in its meetings, and hears them. Gives its degree in its region. */
+static int64_t hear(inference *self, const hsbmi_newcomer *vertex)
 {
     hsbmi_news *news = self->news;
+    const hsbmi_prior *prior = &vertex->region->prior;
     self->candidate_count = 0;
-    for (int32_t colour = 0; colour < news->hall.palette.model->prior_count; colour++) {
-        add_evidence(self, colour, 0);
+    for (int32_t i = 0; i < prior->count; i++) {
+        add_evidence(self, hsbmi_palette_colour(&news->hall.palette, prior->chances[i].block), 0);
     }
-    for (int64_t at = news->first_seats[v]; at < news->first_seats[v + 1]; at++) {
-        hsbmi_meeting *meeting = &news->edges[news->seats[at].edge].meeting;
+    int64_t degree = 0;
+    for (int64_t at = vertex->first_seat; at < vertex[1].first_seat; at++) {
+        degree += news->edges[news->seats[at].edge].meeting.region == vertex->region;
+        hsbmi_meeting *meeting = meeting_at(news, at, vertex->region);
+        if (!meeting) {
+            continue;
+        }
         if (news->seats[at].voice) {
             hsbmi_meeting_count(&news->hall, meeting, news->seats[at].voice, 1, -1);
         }
@@ -61,6 +74,7 @@ static void hear(inference *self, int32_t v)
             add_evidence(self, meeting->motions[i].colour, news->hall.messages[i]);
         }
     }
+    return degree;
 }
 
 /* Keeps the list falling, and no longer than `most`. */
@@ -81,17 +95,16 @@ static void offer(belief *held, int32_t most, int32_t colour, double weight)
 }
 
 /* The blocks that are no candidates are weighed as one, at their mean field. */
-static belief weigh(inference *self, int32_t v)
+static belief weigh(inference *self, const hsbmi_region *region, int64_t degree)
 {
     const hsbmi_palette *palette = &self->news->hall.palette;
-    const hsbm_model *model = palette->model;
-    double exposure = model->kind == HSBMI_MODEL_PAPER ? 1 : (double)self->news->degrees[v];
-    double share = model->total_share;
-    double field = model->total_field;
+    double exposure = region->kind == HSBMI_MODEL_PAPER ? 1 : (double)degree;
+    double share = region->total_share;
+    double field = region->total_field;
     double top = -INFINITY;
     for (int32_t i = 0; i < self->candidate_count; i++) {
         int32_t c = self->candidates[i];
-        const hsbmi_kept_block *block = &model->blocks[palette->colours[c].block];
+        const hsbmi_kept_block *block = &palette->model->blocks[palette->colours[c].block];
         self->sums[c] += palette->colours[c].log_share - exposure * block->field;
         self->is_candidate[c] = false;
         top = self->sums[c] > top ? self->sums[c] : top;
@@ -133,7 +146,7 @@ static hsbmi_voice voice_without(hsbmi_hall *hall, const hsbmi_meeting *meeting,
             }
         }
     }
-    return voice_of(&held, 0x1p-14F);
+    return voice_of(&held, HSBMI_LEAST_HEARD);
 }
 
 /* The most by which a chance of `voice` exceeds that of `other`. */
@@ -161,10 +174,10 @@ static void stir(inference *self, int64_t edge, int32_t bringer)
 static void speak(inference *self, int32_t v, const belief *held)
 {
     hsbmi_news *news = self->news;
-    for (int64_t at = news->first_seats[v]; at < news->first_seats[v + 1]; at++) {
+    for (int64_t at = news->vertices[v].first_seat; at < news->vertices[v + 1].first_seat; at++) {
         hsbmi_seat seat = news->seats[at];
-        if (seat.voice) {
-            hsbmi_meeting *meeting = &news->edges[seat.edge].meeting;
+        hsbmi_meeting *meeting = seat.voice ? meeting_at(news, at, news->vertices[v].region) : NULL;
+        if (meeting) {
             hsbmi_voice said = *seat.voice;
             *seat.voice = voice_without(&news->hall, meeting, *held);
             hsbmi_meeting_count(&news->hall, meeting, seat.voice, 1, 1);
@@ -178,12 +191,13 @@ static void speak(inference *self, int32_t v, const belief *held)
 
 static void visit(inference *self, int32_t v)
 {
-    hear(self, v);
-    belief held = weigh(self, v);
+    const hsbmi_newcomer *vertex = &self->news->vertices[v];
+    belief held = weigh(self, vertex->region, hear(self, vertex));
     speak(self, v, &held);
     hsbmi_voice answer = voice_of(&held, 0);
     for (hsbmi_chance *one = answer.chances; one < answer.chances + answer.count; one++) {
         one->block = self->news->hall.palette.colours[one->block].block;
+        one->chance *= vertex->loyalty;
     }
     hsbmi_store_chances(self->result, v, HSBM_UNASSIGNED, answer.chances, answer.count);
 }
@@ -213,9 +227,10 @@ static hsbm_status run_round(hsbm_context *context, inference *self)
         int32_t v = self->visits[i];
         self->is_due[v] = false;
         visit(self, v);
-        if ((work -= self->news->degrees[v]) < 0) {
+        if ((work -= self->news->vertices[v + 1].first_seat - self->news->vertices[v].first_seat) <
+            0) {
             work = SEATS_A_REPORT;
-            status = hsbmi_progress(context, "assigning", (double)i / self->visit_count);
+            status = hsbmi_progress(context, HSBMI_ASSIGNING, (double)i / self->visit_count);
         }
     }
     return status;
@@ -223,7 +238,7 @@ static hsbm_status run_round(hsbm_context *context, inference *self)
 
 hsbm_status hsbmi_infer(hsbmi_arena *arena, hsbmi_news *news, hsbm_partition *beliefs)
 {
-    int32_t colours = news->hall.palette.count;
+    int32_t colours = news->hall.palette.capacity;
     inference self = {news, .result = beliefs};
     self.candidates = hsbmi_take(arena, colours, sizeof *self.candidates);
     self.is_candidate = hsbmi_take_zeroed(arena, colours, sizeof *self.is_candidate);
@@ -235,9 +250,15 @@ hsbm_status hsbmi_infer(hsbmi_arena *arena, hsbmi_news *news, hsbm_partition *be
     if (arena->failed) {
         return hsbmi_fail_memory(arena->context);
     }
+    for (int32_t v = 0; v < beliefs->vertex_count; v++) {
+        if (news->vertices[v].region) {
+            hsbmi_store_prior(beliefs, v, news->vertices[v].region->prior,
+                              news->vertices[v].loyalty);
+        }
+    }
     for (int64_t e = 0; e < news->edge_count; e++) {
         self.bringers[e] = NOBODY;
-        if (news->edges[e].anchored) {
+        if (news->edges[e].meeting.motion_count > 0) {
             stir(&self, e, SEVERAL);
         }
     }

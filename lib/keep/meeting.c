@@ -1,16 +1,19 @@
 #include "keep/meeting.h"
 
 #include "core/tuning.h"
-#include "data/params.h"
 
-hsbmi_meeting hsbmi_meeting_make(const hsbm_model *model, const hsbmi_kept_order *order,
-                                 int32_t size, double weight)
+void hsbmi_meeting_open(hsbmi_meeting *meeting, int32_t size, double weight)
 {
-    double octave = floor(log2(weight / model->typical_weight) + 0.5);
-    octave = fmin(fmax(octave, -HSBMI_WEIGHT_OCTAVES), HSBMI_WEIGHT_OCTAVES);
-    double lift = M_LN2 * octave * model->partition->params->weight_power;
-    return (hsbmi_meeting){order, NULL, 0, (float)(hsbmi_log_odds(order->fidelity) + lift),
-                           model->kind == HSBMI_MODEL_URN ? size - 1 : 0};
+    const hsbmi_region *region = meeting->region;
+    const hsbmi_kept_order *order = region ? hsbmi_order_near(region, size) : NULL;
+    if (order && order->fidelity > 0 && order->purity > 0) {
+        double octave = floor(log2(weight / region->typical_weight) + 0.5);
+        octave = fmin(fmax(octave, -HSBMI_WEIGHT_OCTAVES), HSBMI_WEIGHT_OCTAVES);
+        meeting->order = order;
+        meeting->log_odds =
+            (float)(hsbmi_log_odds(order->fidelity) + M_LN2 * octave * region->weight_power);
+        meeting->base = region->kind == HSBMI_MODEL_URN ? size - 1 : 0;
+    }
 }
 
 static float stray_of(const hsbmi_meeting *meeting)
@@ -28,7 +31,7 @@ static void count_voice(hsbmi_hall *hall, hsbmi_meeting *meeting, const hsbmi_vo
                         int32_t sign)
 {
     const hsbmi_colour *colours = hall->palette.colours;
-    bool urn = hall->palette.model->kind == HSBMI_MODEL_URN;
+    bool urn = meeting->region->kind == HSBMI_MODEL_URN;
     float stray = stray_of(meeting);
     float chance_left = 1;
     float volume_left = 1;
@@ -37,7 +40,7 @@ static void count_voice(hsbmi_hall *hall, hsbmi_meeting *meeting, const hsbmi_vo
         volume_left -= colours[one->block].volume;
     }
     /* A voice leaves out smaller chances, so a smaller volume is only rounding. */
-    float rest = fmaxf(chance_left, 0) / fmaxf(volume_left, 0x1p-14F);
+    float rest = fmaxf(chance_left, 0) / fmaxf(volume_left, HSBMI_LEAST_HEARD);
     double base = term_of(urn, stray, rest);
     meeting->base += sign * base;
     for (const hsbmi_chance *one = voice->chances; one < voice->chances + voice->count; one++) {
@@ -87,7 +90,7 @@ static void tell_homes(const hsbmi_hall *hall, const hsbmi_meeting *meeting, flo
 {
     const hsbmi_colour *colours = hall->palette.colours;
     const hsbmi_kept_order *order = meeting->order;
-    double power = hall->palette.model->kind == HSBMI_MODEL_PAPER ? order->size - 1 : 0;
+    double power = meeting->region->kind == HSBMI_MODEL_PAPER ? order->size - 1 : 0;
     float homeless = (float)(-meeting->log_odds - meeting->base);
     float top = homeless > 0 ? homeless : 0;
     for (int32_t i = 0; i < meeting->motion_count; i++) {
@@ -114,7 +117,7 @@ static void tell_homes(const hsbmi_hall *hall, const hsbmi_meeting *meeting, flo
 
 void hsbmi_meeting_tell(hsbmi_hall *hall, const hsbmi_meeting *meeting)
 {
-    if (hall->palette.model->kind == HSBMI_MODEL_URN) {
+    if (meeting->region->kind == HSBMI_MODEL_URN) {
         tell_urn(meeting, hall->messages);
     } else {
         tell_homes(hall, meeting, hall->messages);

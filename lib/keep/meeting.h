@@ -20,7 +20,8 @@ typedef struct {
 
 /* A voice adds its chance over the volume under the urn, and else the log of its factor g. */
 typedef struct {
-    const hsbmi_kept_order *order;
+    const hsbmi_region *region;
+    const hsbmi_kept_order *order; /* NULL if the hyperedge tells nothing */
     hsbmi_motion *motions;
     int32_t motion_count;
     float log_odds;
@@ -34,10 +35,9 @@ typedef struct {
     float *messages;
 } hsbmi_hall;
 
-/* A hyperedge of this weight, whose members are all silent: they believe in the volumes. The
- * caller gives it room for its motions. */
-hsbmi_meeting hsbmi_meeting_make(const hsbm_model *model, const hsbmi_kept_order *order,
-                                 int32_t size, double weight);
+/* Sets the laws of a meeting that has its region, if any. All its members start silent: they
+ * believe in the volumes. */
+void hsbmi_meeting_open(hsbmi_meeting *meeting, int32_t size, double weight);
 
 /* With sign 1 so many silent members speak, and with -1 they take back what they said. */
 void hsbmi_meeting_count(hsbmi_hall *hall, hsbmi_meeting *meeting, const hsbmi_voice *voices,

@@ -1,24 +1,21 @@
 /* The handle, and what it prepares so that assigning never has to look at all of it. */
 #include "keep/model.h"
 
-#include <string.h>
+#include <hsbm/params.h>
 
 #include "core/batches.h"
-#include "fit/posterior.h"
 
-hsbm_status hsbmi_kept_alloc(hsbm_context *context, hsbm_partition *partition, int32_t order_count,
-                             hsbm_model **model)
+hsbm_status hsbmi_kept_alloc(hsbm_context *context, hsbm_partition *partition, hsbm_model **model)
 {
     hsbm_model *made = hsbmi_alloc(context, 1, sizeof *made);
     if (!made) {
         hsbm_partition_free(partition);
         return hsbmi_fail_memory(context);
     }
-    *made = (hsbm_model){partition, .order_count = order_count};
-    made->orders = hsbmi_alloc(context, order_count, sizeof *made->orders);
+    *made = (hsbm_model){.partition = partition};
     made->blocks = hsbmi_alloc(context, partition->k, sizeof *made->blocks);
     made->roles = hsbmi_alloc(context, partition->vertex_count, sizeof *made->roles);
-    if (!made->orders || !made->blocks || !made->roles) {
+    if (!made->blocks || !made->roles) {
         hsbm_model_free(made);
         return hsbmi_fail_memory(context);
     }
@@ -26,12 +23,22 @@ hsbm_status hsbmi_kept_alloc(hsbm_context *context, hsbm_partition *partition, i
     return HSBM_OK;
 }
 
+hsbm_status hsbmi_kept_alloc_regions(hsbm_context *context, int32_t count, hsbm_model *model)
+{
+    model->regions = hsbmi_alloc_zeroed(context, count, sizeof *model->regions);
+    model->region_count = model->regions ? count : 0;
+    return model->regions ? HSBM_OK : hsbmi_fail_memory(context);
+}
+
 void hsbm_model_free(hsbm_model *model)
 {
     if (model) {
         hsbm_partition_free(model->partition);
         hsbm_partition_free(model->beliefs);
-        hsbmi_free(model->orders);
+        for (int32_t r = 0; r < model->region_count; r++) {
+            hsbmi_free(model->regions[r].orders);
+        }
+        hsbmi_free(model->regions);
         hsbmi_free(model->blocks);
         hsbmi_free(model->roles);
         hsbmi_free(model);
@@ -43,57 +50,76 @@ const hsbm_partition *hsbm_model_partition(const hsbm_model *model)
     return model ? model->partition : NULL;
 }
 
-static void sum_up_blocks(hsbm_model *model, double *shares, hsbmi_chance *chances)
+static void offer_block(hsbmi_prior *prior, int32_t block, double share)
 {
-    int32_t k = model->partition->k;
-    for (int32_t t = 0; t < k; t++) {
-        shares[t] = model->blocks[t].share;
-        model->total_share += shares[t];
-        model->total_field += shares[t] * model->blocks[t].field;
+    hsbmi_chance next = {block, (float)share};
+    for (int32_t place = 0; place < prior->count; place++) {
+        if (next.chance > prior->chances[place].chance) {
+            hsbmi_chance passed = prior->chances[place];
+            prior->chances[place] = next;
+            next = passed;
+        }
     }
-    model->prior_count = hsbmi_list_prior(shares, k, HSBMI_MOST_HEARD, chances);
-    memcpy(model->prior, chances, (size_t)model->prior_count * sizeof *chances);
+    if (prior->count < HSBMI_MOST_HEARD) {
+        prior->chances[prior->count++] = next;
+    }
 }
 
-/* Bare labels become certain, and a long row keeps its likeliest blocks. */
-static hsbm_status shorten_beliefs(hsbm_context *context, hsbm_model *model, hsbmi_chance *chances)
+static void sum_up_blocks(hsbm_model *model)
+{
+    for (int32_t t = 0; t < model->partition->k; t++) {
+        const hsbmi_kept_block *block = &model->blocks[t];
+        hsbmi_region *region = &model->regions[block->region];
+        region->total_share += block->share;
+        region->total_field += block->share * block->field;
+        offer_block(&region->prior, t, block->share);
+        offer_block(&model->prior, t,
+                    fmax(hsbm_params_share(model->partition->params, t), 0x1p-60));
+    }
+}
+
+void hsbmi_store_prior(hsbm_partition *partition, int32_t vertex, hsbmi_prior prior, float scale)
+{
+    for (int32_t i = 0; i < prior.count; i++) {
+        prior.chances[i].chance *= scale;
+    }
+    hsbmi_store_chances(partition, vertex, HSBM_UNASSIGNED, prior.chances, prior.count);
+}
+
+/* Bare labels become certain, and a long row keeps its label and its likeliest blocks. */
+static hsbm_status shorten_beliefs(hsbm_context *context, hsbm_model *model)
 {
     const hsbm_partition *fit = model->partition;
     int32_t stored = fit->k < HSBMI_MOST_HEARD ? fit->k : HSBMI_MOST_HEARD;
-    hsbm_status status = hsbmi_partition_alloc_posterior(context, fit->vertex_count, fit->k, stored,
-                                                         &model->beliefs);
+    hsbmi_chance *chances = hsbmi_alloc(context, fit->stored + 1LL, sizeof *chances);
+    hsbm_status status = chances ? hsbmi_partition_alloc_posterior(context, fit->vertex_count,
+                                                                   fit->k, stored, &model->beliefs)
+                                 : hsbmi_fail_memory(context);
     for (int32_t v = 0; v < fit->vertex_count && status == HSBM_OK; v++) {
         int32_t label = fit->labels[v];
         int32_t count = hsbmi_list_chances(fit, v, chances);
-        if (label == HSBM_UNASSIGNED) {
-            count = model->prior_count;
-            memcpy(chances, model->prior, sizeof model->prior);
-        } else if (fit->probabilities && hsbmi_confidence_of(fit, v) <= 0x1p-14F) {
+        if (fit->probabilities && hsbmi_confidence_of(fit, v) <= HSBMI_LEAST_HEARD) {
             chances[count++] = (hsbmi_chance){label, fmaxf(hsbmi_confidence_of(fit, v), 0x1p-40F)};
         }
-        hsbmi_store_chances(model->beliefs, v, label, chances, count);
-        status = hsbmi_progress_at(context, "preparing the model", v, fit->vertex_count);
+        if (label == HSBM_UNASSIGNED) {
+            hsbmi_store_prior(model->beliefs, v, model->prior, 1);
+        } else {
+            hsbmi_store_chances(model->beliefs, v, label, chances, count);
+        }
+        status = hsbmi_progress_at(context, HSBMI_PREPARING, v, fit->vertex_count);
     }
+    hsbmi_free(chances);
     return status;
 }
 
 static hsbm_status prepare(hsbm_context *context, hsbm_model *model)
 {
-    hsbm_partition *fit = model->partition;
-    hsbmi_arena arena = {.context = context};
-    double *shares = hsbmi_take(&arena, fit->k, sizeof *shares);
-    hsbmi_chance *chances = hsbmi_take(&arena, (int64_t)fit->k + HSBMI_MOST_HEARD, sizeof *chances);
-    hsbm_status status = arena.failed ? hsbmi_fail_memory(context) : HSBM_OK;
-    if (status == HSBM_OK) {
-        sum_up_blocks(model, shares, chances);
-        if (fit->probabilities && fit->stored <= HSBMI_MOST_HEARD) {
-            model->beliefs = hsbmi_retain(fit);
-        } else {
-            status = shorten_beliefs(context, model, chances);
-        }
+    sum_up_blocks(model);
+    if (!model->partition->probabilities || model->partition->stored > HSBMI_MOST_HEARD) {
+        return shorten_beliefs(context, model);
     }
-    hsbmi_arena_free(&arena);
-    return status;
+    model->beliefs = hsbmi_retain(model->partition);
+    return HSBM_OK;
 }
 
 hsbm_status hsbmi_kept_finish(hsbm_context *context, hsbm_status status, hsbm_model *made,
@@ -108,17 +134,17 @@ hsbm_status hsbmi_kept_finish(hsbm_context *context, hsbm_status status, hsbm_mo
     return HSBM_OK;
 }
 
-const hsbmi_kept_order *hsbmi_kept_order_near(const hsbm_model *model, int32_t size)
+const hsbmi_kept_order *hsbmi_order_near(const hsbmi_region *region, int32_t size)
 {
     int32_t low = 0;
-    for (int32_t high = model->order_count - 1; low < high;) {
+    for (int32_t high = region->order_count - 1; low < high;) {
         int32_t middle = low + (high - low) / 2;
-        const hsbmi_kept_order *pair = &model->orders[middle];
+        const hsbmi_kept_order *pair = &region->orders[middle];
         if ((int64_t)size * size > (int64_t)pair[0].size * pair[1].size) {
             low = middle + 1;
         } else {
             high = middle;
         }
     }
-    return model->order_count > 0 ? &model->orders[low] : NULL;
+    return region->order_count > 0 ? &region->orders[low] : NULL;
 }

@@ -1,21 +1,11 @@
 #include "keep/news.h"
 
 #include "core/batches.h"
+#include "keep/regions.h"
 
 enum {
     VOICES_AT_ONCE = 32
 };
-
-/* The arrays are the next free places while the hyperedges are seated. */
-typedef struct {
-    const hsbm_model *model;
-    const uint8_t *roles;
-    const hsbm_partition *beliefs;
-    hsbmi_news *news;
-    int32_t *members;
-    hsbmi_voice *voices;
-    hsbmi_motion *motions;
-} usher;
 
 /* Copies the hyperedges that have an open member, without the hubs. */
 static hsbm_hypergraph select_edges(hsbmi_arena *arena, const hsbm_hypergraph *graph,
@@ -42,105 +32,116 @@ static hsbm_hypergraph select_edges(hsbmi_arena *arena, const hsbm_hypergraph *g
     return made;
 }
 
-/* NULL if the size doesn't inform. */
-static const hsbmi_kept_order *order_of(const usher *self, const hsbmi_group *group)
+/* `members` has room for all pins. Leaves each vertex's first seat at the end of its seats, and
+ * gives how many need a voice. */
+static int64_t list_edges(const uint8_t *roles, int32_t *members, hsbmi_news *news)
 {
-    const hsbmi_kept_order *order = hsbmi_kept_order_near(self->model, group->size);
-    return order && order->fidelity > 0 && order->purity > 0 ? order : NULL;
-}
-
-static int64_t room_for_motions(const usher *self, int32_t size)
-{
-    int64_t named = (int64_t)size * self->beliefs->stored;
-    return named < self->news->hall.palette.capacity ? named : self->news->hall.palette.capacity;
-}
-
-/* Leaves first_seats at the end of each vertex's seats, which are then filled downwards. */
-static void take_room(hsbmi_arena *arena, usher *self, const hsbmi_layout *layout)
-{
-    hsbmi_news *news = self->news;
-    int64_t edges = 0;
+    const hsbmi_layout *layout = news->layout;
     int64_t voices = 0;
-    int64_t motions = 0;
-    for (const hsbmi_group *group = layout->groups; group < layout->groups + layout->group_count;
-         group++) {
-        bool informs = order_of(self, group) != NULL;
-        const int32_t *pin = hsbmi_group_pins(layout, group, 0);
+    for (int32_t g = 0; g < layout->group_count; g++) {
+        const hsbmi_group *group = &layout->groups[g];
         for (int64_t e = 0; e < group->edge_count; e++) {
-            int32_t seated = 0;
-            for (const int32_t *end = pin + group->size; pin < end; pin++) {
-                bool sits = informs && self->roles[*pin] == HSBMI_ROLE_OPEN;
-                news->degrees[*pin]++;
-                news->first_seats[*pin] += sits;
-                seated += sits;
+            hsbmi_new_edge edge = {.pins = hsbmi_group_pins(layout, group, e),
+                                   .members = members,
+                                   .size = group->size,
+                                   .weight =
+                                       layout->weights[news->edge_count] * layout->weight_unit};
+            for (const int32_t *pin = edge.pins; pin < edge.pins + edge.size; pin++) {
+                if (roles[*pin] == HSBMI_ROLE_OPEN) {
+                    members[edge.member_count++] = *pin;
+                    news->vertices[*pin].first_seat++;
+                }
             }
-            voices += seated > 1 ? seated : 0;
+            members += edge.member_count;
+            voices += edge.member_count > 1 ? edge.member_count : 0;
+            news->edges[news->edge_count++] = edge;
         }
-        edges += informs ? group->edge_count : 0;
-        motions += informs ? group->edge_count * room_for_motions(self, group->size) : 0;
     }
     for (int32_t v = 0; v < layout->vertex_count; v++) {
-        news->first_seats[v + 1] += news->first_seats[v];
+        news->vertices[v + 1].first_seat += news->vertices[v].first_seat;
     }
-    int64_t seats = news->first_seats[layout->vertex_count];
-    news->edges = hsbmi_take(arena, edges, sizeof *news->edges);
-    news->seats = hsbmi_take(arena, seats, sizeof *news->seats);
-    self->members = hsbmi_take(arena, seats, sizeof *self->members);
-    self->voices = hsbmi_take_zeroed(arena, voices, sizeof *self->voices);
-    self->motions = hsbmi_take(arena, motions, sizeof *self->motions);
+    return voices;
 }
 
-static void speak_settled(usher *self, int32_t vertex, hsbmi_voice *voice)
+static hsbm_status seat_members(hsbmi_arena *arena, const uint8_t *roles, hsbmi_news *news)
 {
-    voice->count = hsbmi_list_chances(self->beliefs, vertex, voice->chances);
-    for (hsbmi_chance *one = voice->chances; one < voice->chances + voice->count; one++) {
-        one->block = hsbmi_palette_colour(&self->news->hall.palette, one->block);
+    const hsbmi_layout *layout = news->layout;
+    int32_t *members = hsbmi_take(arena, layout->pin_count, sizeof *members);
+    news->edges = hsbmi_take(arena, layout->edge_count, sizeof *news->edges);
+    news->vertices = hsbmi_take_zeroed(arena, layout->vertex_count + 1LL, sizeof *news->vertices);
+    if (arena->failed) {
+        return hsbmi_fail_memory(arena->context);
     }
-}
-
-static void seat_members(usher *self, hsbmi_meeting meeting, const int32_t *pins, int32_t size)
-{
-    hsbmi_news *news = self->news;
-    hsbmi_new_edge edge = {meeting, .members = self->members};
-    hsbmi_voice settled[VOICES_AT_ONCE];
-    for (int32_t j = 0, waiting = 0; j < size; j++) {
-        if (self->roles[pins[j]] == HSBMI_ROLE_OPEN) {
-            self->members[edge.member_count++] = pins[j];
-        } else {
-            speak_settled(self, pins[j], &settled[waiting++]);
+    hsbmi_voice *voices =
+        hsbmi_take_zeroed(arena, list_edges(roles, members, news), sizeof *voices);
+    news->seats =
+        hsbmi_take(arena, news->vertices[layout->vertex_count].first_seat, sizeof *news->seats);
+    for (int64_t e = 0; e < news->edge_count && !arena->failed; e++) {
+        const hsbmi_new_edge *edge = &news->edges[e];
+        for (int32_t i = 0; i < edge->member_count; i++) {
+            news->seats[--news->vertices[edge->members[i]].first_seat] =
+                (hsbmi_seat){e, edge->member_count > 1 ? voices++ : NULL};
         }
-        if (waiting == VOICES_AT_ONCE || j + 1 == size) {
-            hsbmi_meeting_count(&news->hall, &edge.meeting, settled, waiting, 1);
+    }
+    return arena->failed ? hsbmi_fail_memory(arena->context) : HSBM_OK;
+}
+
+/* What a vertex believes of the region's blocks. False if that is nothing. */
+static bool find_voice(hsbmi_palette *palette, const hsbm_partition *beliefs, int32_t vertex,
+                       const hsbmi_region *region, hsbmi_voice *voice)
+{
+    int32_t count = hsbmi_list_chances(beliefs, vertex, voice->chances);
+    voice->count = 0;
+    for (int32_t i = 0; i < count; i++) {
+        int32_t colour = hsbmi_palette_colour(palette, voice->chances[i].block);
+        voice->chances[voice->count] = (hsbmi_chance){colour, voice->chances[i].chance};
+        voice->count += palette->colours[colour].region == region;
+    }
+    return voice->count > 0;
+}
+
+static void hear_the_settled(hsbmi_hall *hall, const uint8_t *roles, const hsbm_partition *beliefs,
+                             hsbmi_new_edge *edge)
+{
+    hsbmi_voice voices[VOICES_AT_ONCE];
+    for (int32_t j = 0, waiting = 0; j < edge->size; j++) {
+        if (roles[edge->pins[j]] == HSBMI_ROLE_SETTLED) {
+            waiting += find_voice(&hall->palette, beliefs, edge->pins[j], edge->meeting.region,
+                                  &voices[waiting]);
+        }
+        if (waiting == VOICES_AT_ONCE || j + 1 == edge->size) {
+            hsbmi_meeting_count(hall, &edge->meeting, voices, waiting, 1);
             waiting = 0;
         }
     }
-    edge.anchored = edge.member_count < size;
-    for (int32_t i = 0; i < edge.member_count; i++) {
-        news->seats[--news->first_seats[edge.members[i]]] =
-            (hsbmi_seat){news->edge_count, edge.member_count > 1 ? self->voices++ : NULL};
-    }
-    self->members += edge.member_count;
-    /* A meeting that no voice will join needs no more room than it has used. */
-    self->motions +=
-        edge.member_count > 1 ? room_for_motions(self, size) : edge.meeting.motion_count;
-    news->edges[news->edge_count++] = edge;
 }
 
-static hsbm_status seat_group(hsbm_context *context, usher *self, const hsbmi_layout *layout,
-                              const hsbmi_group *group)
+static int64_t room_for_motions(const hsbmi_news *news, const hsbm_partition *beliefs, int32_t size)
 {
-    const hsbmi_kept_order *order = order_of(self, group);
-    const float *weights = layout->weights + group->first_edge;
-    hsbmi_meeting blank = {0};
-    hsbm_status status = HSBM_OK;
-    for (int64_t e = 0; order && e < group->edge_count && status == HSBM_OK; e++) {
-        if (e == 0 || weights[e] != weights[e - 1]) {
-            blank = hsbmi_meeting_make(self->model, order, group->size,
-                                       weights[e] * layout->weight_unit);
+    int64_t named = (int64_t)size * beliefs->stored;
+    return named < news->hall.palette.capacity ? named : news->hall.palette.capacity;
+}
+
+static hsbm_status open_meetings(hsbmi_arena *arena, const uint8_t *roles,
+                                 const hsbm_partition *beliefs, hsbmi_news *news)
+{
+    int64_t room = 0;
+    for (int64_t e = 0; e < news->edge_count; e++) {
+        room += room_for_motions(news, beliefs, news->edges[e].size);
+    }
+    hsbmi_motion *motions = hsbmi_take(arena, room, sizeof *motions);
+    hsbm_status status = motions ? HSBM_OK : hsbmi_fail_memory(arena->context);
+    for (int64_t e = 0; e < news->edge_count && status == HSBM_OK; e++) {
+        hsbmi_new_edge *edge = &news->edges[e];
+        hsbmi_meeting_open(&edge->meeting, edge->size, edge->weight);
+        edge->meeting.motions = motions;
+        if (edge->meeting.order) {
+            hear_the_settled(&news->hall, roles, beliefs, edge);
         }
-        blank.motions = self->motions;
-        seat_members(self, blank, hsbmi_group_pins(layout, group, e), group->size);
-        status = hsbmi_progress_at(context, "assigning", group->first_edge + e, layout->edge_count);
+        /* A meeting that no voice will join needs no more room than it has used. */
+        motions += edge->member_count > 1 ? room_for_motions(news, beliefs, edge->size)
+                                          : edge->meeting.motion_count;
+        status = hsbmi_progress_at(arena->context, HSBMI_ASSIGNING, e, news->edge_count);
     }
     return status;
 }
@@ -153,20 +154,11 @@ hsbm_status hsbmi_news_make(hsbmi_arena *arena, const hsbm_model *model,
     *news = (hsbmi_news){.hall.palette = hsbmi_palette_make(arena, model, graph->vertex_count)};
     news->hall.places = hsbmi_take_zeroed(arena, news->hall.palette.capacity, sizeof(int32_t));
     news->hall.messages = hsbmi_take(arena, news->hall.palette.capacity, sizeof(float));
-    news->first_seats = hsbmi_take_zeroed(arena, graph->vertex_count + 1LL, sizeof(int64_t));
-    news->degrees = hsbmi_take_zeroed(arena, graph->vertex_count, sizeof(int64_t));
     hsbm_hypergraph selected = select_edges(arena, graph, roles);
-    hsbmi_layout *layout = arena->failed ? NULL : hsbmi_alloc_zeroed(context, 1, sizeof *layout);
-    hsbm_status status = layout ? hsbmi_layout_collect(context, &selected, NULL, layout)
-                                : hsbmi_fail_memory(context);
-    usher self = {model, roles, beliefs, .news = news};
-    if (status == HSBM_OK) {
-        take_room(arena, &self, layout);
-        status = arena->failed ? hsbmi_fail_memory(context) : HSBM_OK;
-    }
-    for (int32_t g = 0; status == HSBM_OK && g < layout->group_count; g++) {
-        status = seat_group(context, &self, layout, &layout->groups[g]);
-    }
-    hsbmi_layout_free(layout);
-    return status;
+    news->layout = arena->failed ? NULL : hsbmi_alloc_zeroed(context, 1, sizeof *news->layout);
+    hsbm_status status = news->layout ? hsbmi_layout_collect(context, &selected, NULL, news->layout)
+                                      : hsbmi_fail_memory(context);
+    status = status == HSBM_OK ? seat_members(arena, roles, news) : status;
+    status = status == HSBM_OK ? hsbmi_choose_regions(arena, roles, beliefs, news) : status;
+    return status == HSBM_OK ? open_meetings(arena, roles, beliefs, news) : status;
 }

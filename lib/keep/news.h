@@ -4,6 +4,8 @@
 
 #include "keep/meeting.h"
 
+#define HSBMI_ASSIGNING "assigning"
+
 /* An open vertex in one hyperedge. Where it is the only one, nobody needs its voice, which is then
  * NULL. */
 typedef struct {
@@ -13,23 +15,30 @@ typedef struct {
 
 typedef struct {
     hsbmi_meeting meeting;
-    const int32_t *members; /* the open ones */
-    int32_t member_count;
-    bool anchored; /* a settled vertex has spoken */
+    const int32_t *pins, *members; /* all, and the open ones */
+    int32_t size, member_count;
+    double weight;
 } hsbmi_new_edge;
 
-/* Only distinct hyperedges that have an open member, and a size that informs. The seats of vertex
- * v start at first_seats[v], and its degree also counts the sizes that don't inform. */
+/* Its seats end where those of the next start. */
+typedef struct {
+    int64_t first_seat;
+    const hsbmi_region *region; /* NULL if it is settled, or out of reach of all that are */
+    float loyalty;              /* the share of its hyperedges that are in its region */
+} hsbmi_newcomer;
+
+/* Only the distinct hyperedges that have an open member, and without the hubs. */
 typedef struct {
     hsbmi_hall hall;
+    hsbmi_layout *layout; /* holds the pins */
     int64_t edge_count;
     hsbmi_new_edge *edges;
-    int64_t *first_seats, *degrees;
+    hsbmi_newcomer *vertices;
     hsbmi_seat *seats;
 } hsbmi_news;
 
-/* `roles` and `beliefs` are by the vertices of `graph`. The arrays belong to `arena`, whose earlier
- * failure this reports too. */
+/* `roles` and `beliefs` are by the vertices of `graph`. The arrays belong to `arena`. The caller
+ * frees the layout, also after a failure. */
 hsbm_status hsbmi_news_make(hsbmi_arena *arena, const hsbm_model *model,
                             const hsbm_hypergraph *graph, const uint8_t *roles,
                             const hsbm_partition *beliefs, hsbmi_news *news);

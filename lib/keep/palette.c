@@ -2,16 +2,13 @@
 
 hsbmi_palette hsbmi_palette_make(hsbmi_arena *arena, const hsbm_model *model, int32_t vertex_count)
 {
-    int64_t most = (int64_t)vertex_count * model->beliefs->stored + model->prior_count;
+    int64_t most = (int64_t)vertex_count * (model->beliefs->stored + HSBMI_MOST_HEARD);
     hsbmi_palette made = {model, .capacity = most < model->beliefs->k ? most : model->beliefs->k};
     while (made.mask < 2LL * made.capacity) {
         made.mask = 2 * made.mask + 1;
     }
     made.colours = hsbmi_take(arena, made.capacity, sizeof *made.colours);
     made.slots = hsbmi_take_zeroed(arena, made.mask + 1, sizeof *made.slots);
-    for (int32_t i = 0; i < model->prior_count && !arena->failed; i++) {
-        hsbmi_palette_colour(&made, model->prior[i].block);
-    }
     return made;
 }
 
@@ -26,7 +23,8 @@ int32_t hsbmi_palette_colour(hsbmi_palette *palette, int32_t block)
     hsbmi_kept_block kept = palette->model->blocks[block];
     float volume = (float)kept.volume;
     palette->colours[palette->count] =
-        (hsbmi_colour){block, logf((float)kept.share), volume, logf(volume)};
+        (hsbmi_colour){block, &palette->model->regions[kept.region], logf((float)kept.share),
+                       volume, logf(volume)};
     palette->slots[slot] = ++palette->count;
     return palette->count - 1;
 }

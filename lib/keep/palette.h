@@ -6,10 +6,10 @@
 
 typedef struct {
     int32_t block;
+    const hsbmi_region *region;
     float log_share, volume, log_volume;
 } hsbmi_colour;
 
-/* The model's likeliest blocks come first. */
 typedef struct {
     const hsbm_model *model;
     hsbmi_colour *colours;
@@ -18,8 +18,8 @@ typedef struct {
     int64_t mask;
 } hsbmi_palette;
 
-/* With room for the beliefs of so many vertices. Takes its arrays from `arena`, which the caller
- * checks. */
+/* With room for the beliefs of so many vertices, and the priors of their regions. Takes its arrays
+ * from `arena`, which the caller checks. */
 hsbmi_palette hsbmi_palette_make(hsbmi_arena *arena, const hsbm_model *model, int32_t vertex_count);
 
 /* A block's colour, which it gets now if it has none. */
