@@ -4,6 +4,7 @@
 
 #include <hsbm/hsbm.h>
 
+#include "fuzz/model.h"
 #include "fuzz/require.h"
 
 /* A short header may claim many vertices, and writing them all is slow. */
@@ -11,12 +12,14 @@ enum {
     MAX_WRITTEN_VERTICES = 2000
 };
 
-/* By format, and then tables of members. Labels take the place of HSBM_FORMAT_AUTO. */
+/* By format, and then tables of members and saved models. Labels take the place of
+ * HSBM_FORMAT_AUTO. */
 static const char *const READERS[] = {"labels",     "list",          "incidence", "hif",
                                       "hmetis",     "matrix_market", "gmt",       "matrix",
-                                      "categories", "members"};
+                                      "categories", "members",       "model"};
 enum {
-    MEMBERS = HSBM_FORMAT_CATEGORIES + 1
+    MEMBERS = HSBM_FORMAT_CATEGORIES + 1,
+    MODEL
 };
 
 static hsbm_io_options *options_for(hsbm_context *context, hsbm_format format, uint8_t choice)
@@ -130,7 +133,7 @@ static void read_labels(hsbm_context *context, const char *text, int64_t size,
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     const char *reader = getenv("READER");
-    hsbm_format format = MEMBERS;
+    hsbm_format format = MODEL;
     while (!reader || strcmp(reader, READERS[format]) != 0) {
         require(--format >= 0, "READER must name a reader");
     }
@@ -141,7 +144,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     require(!hsbm_context_new(&context), "no context");
     /* A seed's final newline must choose the defaults. */
     uint8_t choice = data[size - 1] ^ '\n';
-    if (format == HSBM_FORMAT_AUTO) {
+    if (format == MODEL) {
+        read_model(context, data, size);
+    } else if (format == HSBM_FORMAT_AUTO) {
         hsbm_io_options *options =
             options_for(context, data[0] == '{' ? HSBM_FORMAT_HIF : format, choice);
         read_labels(context, (const char *)data, (int64_t)size - 1, options);

@@ -109,7 +109,8 @@ END_TEST
 START_TEST(every_command_has_help_with_an_example)
 {
     folder_enter();
-    run("for c in cluster info convert compare generate theory; do hsbm $c --help | grep -q \"^  "
+    run("for c in cluster assign info convert compare generate theory; do hsbm $c --help | grep -q "
+        "\"^  "
         "hsbm $c\"; hsbm --help | grep -q \"^  $c\"; done");
     run("hsbm --version");
     expect_in_file(".out", "hsbm " HSBM_VERSION_STRING "\n");
