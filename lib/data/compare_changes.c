@@ -69,7 +69,9 @@ static hsbm_status trace(hsbmi_arena *arena, const hsbm_partition *before,
     *both = (lineages){count_sizes(arena, before), count_sizes(arena, after)};
     int32_t *rows = hsbmi_take(arena, after->k, sizeof *rows);
     hsbmi_overlaps table;
-    hsbm_status status = hsbmi_tabulate(arena, before, after, &table);
+    hsbm_status status = !both->before || !both->after
+                             ? hsbmi_fail_memory(arena->context)
+                             : hsbmi_tabulate(arena, before, after, &table);
     if (status == HSBM_OK) {
         keep_kindred_cells(&table, *both);
         status = hsbmi_best_renaming(arena, &table, HSBM_MEASURE_ACCURACY, &(double){0}, rows);

@@ -90,11 +90,12 @@ static hsbm_status seat_members(hsbmi_arena *arena, const uint8_t *roles, hsbmi_
 static bool find_voice(hsbmi_palette *palette, const hsbm_partition *beliefs, int32_t vertex,
                        const hsbmi_region *region, hsbmi_voice *voice)
 {
-    int32_t count = hsbmi_list_chances(beliefs, vertex, voice->chances);
+    hsbmi_chance chances[HSBMI_MOST_HEARD] = {{0}};
+    int32_t count = hsbmi_list_chances(beliefs, vertex, chances);
     voice->count = 0;
     for (int32_t i = 0; i < count; i++) {
-        int32_t colour = hsbmi_palette_colour(palette, voice->chances[i].block);
-        voice->chances[voice->count] = (hsbmi_chance){colour, voice->chances[i].chance};
+        int32_t colour = hsbmi_palette_colour(palette, chances[i].block);
+        voice->chances[voice->count] = (hsbmi_chance){colour, chances[i].chance};
         voice->count += palette->colours[colour].region == region;
     }
     return voice->count > 0;

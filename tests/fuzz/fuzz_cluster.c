@@ -1,6 +1,6 @@
 /* hsbm_cluster on small arbitrary hypergraphs. Six bytes choose the sizes and options. Each later
  * byte is a vertex, or from END_OF_EDGE on, ends a hyperedge and chooses its weight. */
-#include "fuzz/require.h"
+#include "fuzz/assign.h"
 #include "support/invariants.h"
 
 enum {
@@ -53,6 +53,23 @@ static int make_params(hsbm_context *context, int32_t k, uint8_t choice, hsbm_pa
                                            (choice >> 6) / 3.0, 1);
 }
 
+/* The reader's checks must pass every fit that the library makes. */
+static void keep_fit(hsbm_context *context, const hsbm_hypergraph *graph, const hsbm_partition *fit)
+{
+    hsbm_model *model = NULL;
+    hsbm_model *loaded = NULL;
+    require(!hsbm_model_new(context, graph, fit, &model), hsbm_context_message(context));
+    int64_t size = hsbm_model_byte_count(model);
+    char *bytes = malloc((size_t)size);
+    int failed = hsbm_model_copy_bytes(context, model, bytes, size) ||
+                 hsbm_model_from_bytes(context, bytes, size, &loaded);
+    require(!failed, hsbm_context_message(context));
+    assign_from(context, loaded);
+    free(bytes);
+    hsbm_model_free(loaded);
+    hsbm_model_free(model);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     if (size < SETTINGS) {
@@ -77,6 +94,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     if (status == HSBM_OK) {
         const char *broken = broken_invariant(context, graph, k, recipe, found);
         require(!broken, broken);
+        keep_fit(context, graph, found);
     } else {
         require(is_fair_refusal(graph, recipe, status), hsbm_context_message(context));
     }

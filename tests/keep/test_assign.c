@@ -197,9 +197,9 @@ START_TEST(a_hyperedge_of_thousands_neither_overflows_nor_takes_their_square)
         edge_list_add(&news, (listed_edge){pins, SIZE, RIG_WEIGHT});
         double *found = assign_list(fit.context, fit.model, &news, vertices);
         ck_assert_double_gt(found[3 * (SIZE - 1) + 1], 0.6);
-               free(found);
-               edge_list_free(&news);
-               rig_free(&fit);
+        free(found);
+        edge_list_free(&news);
+        rig_free(&fit);
     }
 }
 END_TEST
