@@ -3,6 +3,10 @@
 
 #include "result.h"
 
+enum {
+    STABILITY_RUNS = 8
+};
+
 static const choice METHODS[] = {
     {"auto", HSBM_RECIPE_AUTO}, {"paper", HSBM_RECIPE_PAPER}, {NULL, 0}};
 
@@ -49,6 +53,16 @@ hsbm_partition *open_level(const invocation *call, const result *found, int32_t 
     return opened;
 }
 
+static void measure_stability(const invocation *call, const hsbm_options *options, result *found)
+{
+    hsbm_partition *measured = NULL;
+    require(hsbm_measure_stability(call->context, hsbm_dataset_hypergraph(found->dataset), found->k,
+                                   found->given, options, found->partition, STABILITY_RUNS,
+                                   &measured));
+    hsbm_partition_free(found->partition);
+    found->partition = measured;
+}
+
 static void find_blocks(const invocation *call, const hsbm_options *options, result *found)
 {
     const hsbm_hypergraph *graph = hsbm_dataset_hypergraph(found->dataset);
@@ -68,6 +82,10 @@ static void find_blocks(const invocation *call, const hsbm_options *options, res
     }
     require(status);
     choose_level(call, found);
+    if (call->values[FLAG_STABILITY]) {
+        measure_stability(call, options, found);
+        found->clustering_seconds = seconds_now() - start;
+    }
     found->k = hsbm_partition_k(found->partition);
     require(hsbm_partition_copy_params(call->context, found->partition, &found->params));
 }

@@ -1,7 +1,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "census.h"
+#include "tool.h"
 
 enum {
     EXACT_BELOW = 8,
@@ -72,7 +72,9 @@ static int run_info(const invocation *call)
         add_value(&sizes, hsbm_hypergraph_edge_size(graph, edge));
     }
     spread degrees = {0};
-    int64_t *each = copy_degrees(call, graph);
+    int64_t *each = allocate(hsbm_hypergraph_vertex_count(graph), sizeof *each);
+    require(hsbm_hypergraph_copy_degrees(call->context, graph, each,
+                                         hsbm_hypergraph_vertex_count(graph)));
     for (int32_t vertex = 0, count = hsbm_hypergraph_vertex_count(graph); vertex < count;
          vertex++) {
         add_value(&degrees, each[vertex]);

@@ -223,11 +223,6 @@ int64_t name_as_number(const hsbm_names *names, int32_t index);
 /* With commas between the thousands. */
 phrase grouped(int64_t number);
 
-/* The same for a real number, with a decimal if it is small. */
-phrase rounded(double number);
-
-int characters_in(const char *text);
-
 /* Such as "1 vertex" or "2,000 vertices". */
 phrase counted(int64_t number, const char *one, const char *many);
 

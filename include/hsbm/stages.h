@@ -14,7 +14,8 @@ HSBM_BEGIN_DECLS
  * Paper: keeps the subset of orders with the best SNR (Algorithm 1). Without `params` it first
  * estimates them by the recipe auto.
  * Auto: lists each order with its weight (hsbm_params_weight), from `params` or else learned
- * without labels. At effort 1 it skips the learning and weighs the orders by their size alone. */
+ * without labels. At effort 1 it skips the learning and weighs the orders by their size alone.
+ * Sizes that fitted `params` have not seen take the rates of the nearest. */
 HSBM_API hsbm_status hsbm_select(hsbm_context *context, const hsbm_hypergraph *graph, int32_t k,
                                  const hsbm_params *params, const hsbm_options *options,
                                  hsbm_params **selected);

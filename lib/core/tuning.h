@@ -51,10 +51,11 @@
 
 /* The verdict */
 
-/* Noise beats so many one time in forty. Without k nobody has vouched for blocks, and it must be
- * rarer. They are tried while their pins are cheap. */
-#define HSBMI_SHUFFLES 39
-#define HSBMI_SHUFFLES_WITHOUT_K 199
+/* Noise beats so many one time in a hundred. They are tried while their pins are cheap. */
+#define HSBMI_SHUFFLES 99
+
+/* A fit that doesn't even beat so many has no information that could be told from chance. */
+#define HSBMI_FIRST_SHUFFLES 9
 
 /* Beliefs that gain fewer nats are what is left of a start that the fit was forgetting. */
 #define HSBMI_LEAST_GAIN 0.25
@@ -88,6 +89,9 @@
 
 /* Loops and draws keep some beliefs moving for ever. It is enough that the score stands so long. */
 #define HSBMI_PATIENCE 8
+
+/* Draws from an earlier answer have no start to forget. */
+#define HSBMI_WARM_PATIENCE 3
 
 /* The default limits on sweeps, which only fits near the threshold reach. */
 #define HSBMI_PROPAGATION_SWEEPS 200
@@ -123,6 +127,9 @@
 
 /* Weights that part the hyperedges with a home from the rest would drive their power for ever. */
 #define HSBMI_MOST_WEIGHT_POWER 3.0
+
+/* Smaller bursts are the sample's noise, and would move no confidence by a hundredth. */
+#define HSBMI_LEAST_BURST 0.03
 
 /* The spectral start */
 

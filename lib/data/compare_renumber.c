@@ -5,8 +5,8 @@
 
 #include <hsbm/compare.h>
 
-#include "data/open_levels.h"
 #include "data/params.h"
+#include "data/partition.h"
 
 /* Gives the new k. `numbers` comes as the blocks' sources. An empty block gets no number. */
 static int64_t number_blocks(const hsbm_change *changes, int32_t count, int32_t first_unused,

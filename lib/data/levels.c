@@ -46,24 +46,30 @@ static hsbm_status open_level(hsbm_context *context, const hsbmi_levels *levels,
     return status;
 }
 
-hsbm_status hsbmi_levels_deliver(hsbm_context *context, hsbmi_levels *levels,
-                                 hsbm_partition **partition)
+hsbm_status hsbmi_levels_open(hsbm_context *context, hsbmi_levels *levels,
+                              hsbm_partition **partition)
 {
     hsbmi_levels *kept = hsbmi_duplicate(context, levels, 1, sizeof *kept);
-    hsbm_status status = kept ? HSBM_OK : hsbmi_fail_memory(context);
-    for (int32_t level = 0; level < levels->count && status == HSBM_OK; level++) {
-        status = hsbmi_partition_number_by_size(context, levels->partitions[level], 0);
-    }
-    if (status == HSBM_OK) {
-        status = open_level(context, kept, kept->chosen, partition);
-    }
+    hsbm_status status =
+        kept ? open_level(context, kept, kept->chosen, partition) : hsbmi_fail_memory(context);
     if (status == HSBM_OK) {
         hsbmi_drop(kept);
         *levels = (hsbmi_levels){0};
     } else {
         hsbmi_free(kept);
-        hsbmi_levels_clear(levels);
     }
+    return status;
+}
+
+hsbm_status hsbmi_levels_deliver(hsbm_context *context, hsbmi_levels *levels,
+                                 hsbm_partition **partition)
+{
+    hsbm_status status = HSBM_OK;
+    for (int32_t level = 0; level < levels->count && status == HSBM_OK; level++) {
+        status = hsbmi_partition_number_by_size(context, levels->partitions[level], 0);
+    }
+    status = status == HSBM_OK ? hsbmi_levels_open(context, levels, partition) : status;
+    hsbmi_levels_clear(levels);
     return status;
 }
 

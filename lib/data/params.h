@@ -22,6 +22,7 @@ struct hsbm_params {
     double *shares;      /* NULL for equal blocks */
     double weight_power;
     bool degree_corrected, urn;
+    bool fitted; /* to a whole hypergraph, so an order is missing by chance and not by choice */
 };
 
 /* Refuses a number of blocks below 1. */

@@ -126,7 +126,11 @@ hsbm_status hsbmi_partition_rename(hsbm_context *context, const hsbm_partition *
 int32_t hsbmi_name_used_blocks(const hsbm_partition *partition, const float *degrees,
                                int32_t *names);
 
-/* Makes the chosen level a result that carries them all. Takes the partitions, also on failure. */
+/* Makes the chosen level a result that carries them all. Takes the partitions on success. */
+hsbm_status hsbmi_levels_open(hsbm_context *context, hsbmi_levels *levels,
+                              hsbm_partition **partition);
+
+/* The same after numbering each level's blocks by size. Takes them on failure too. */
 hsbm_status hsbmi_levels_deliver(hsbm_context *context, hsbmi_levels *levels,
                                  hsbm_partition **partition);
 

@@ -203,7 +203,7 @@ static hsbm_status converge(sampler *self, bool *converged)
         if (status == HSBM_OK && done % SWEEPS_A_REFRESH == 0 && done < limit) {
             status = refresh(self);
         }
-        if (done % HSBMI_PATIENCE == 0) {
+        if (done % (self->problem->warm ? HSBMI_WARM_PATIENCE : HSBMI_PATIENCE) == 0) {
             double joint = self->tallier.likelihood;
             for (int32_t t = 0; t < self->model->k; t++) {
                 joint += self->counts[t] * log(self->model->shares[t]);

@@ -104,11 +104,13 @@ hsbm_status hsbmi_model_to_params(hsbm_context *context, const hsbmi_model *mode
         made->degree_corrected = model->kind != HSBMI_MODEL_PAPER;
         made->urn = model->kind == HSBMI_MODEL_URN;
         made->weight_power = model->weight_power;
+        made->fitted = true;
         status = hsbm_params_set_shares(context, made, model->shares, model->k);
     }
     for (int32_t g = 0; g < layout->group_count && status == HSBM_OK; g++) {
         hsbmi_rates rates = model->rates[g];
         int32_t size = layout->groups[g].size;
+        made->fitted &= rates.used;
         if (made->urn && size > 2) {
             /* The other models' rates that make two members agree as often. */
             rates = (hsbmi_rates){1, sqrt(rates.fidelity), .used = rates.used};

@@ -19,6 +19,7 @@ typedef struct {
     bool rough;          /* a sampled fit is only a step towards another */
     bool consensus;      /* blocks that are in doubt are searched for several times */
     bool clear;          /* another search has found the blocks clear enough for coarsening */
+    bool warm;           /* the start is an earlier answer, and so near the end */
     int32_t sweep_limit; /* 0 for the default */
     uint64_t seed;
     int64_t whole_pins; /* of the hypergraph that this is a part of */

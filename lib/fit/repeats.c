@@ -176,7 +176,7 @@ hsbm_status hsbmi_discount_repeats(const hsbmi_problem *problem, hsbm_partition 
     }
     self.volumes = hsbmi_take_zeroed(&arena, result->k, sizeof *self.volumes);
     hsbm_status status = arena.failed ? hsbmi_fail_memory(context) : survey(&self);
-    if (status == HSBM_OK && self.burst > HSBMI_TOLERANCE) {
+    if (status == HSBM_OK && self.burst > HSBMI_LEAST_BURST) {
         status = hsbmi_pointers_make(&arena, problem->layout, result, 0, &self.pointers);
         if (status == HSBM_OK) {
             status = hsbmi_parallel_batches(context, "weighing confidences", result->vertex_count,

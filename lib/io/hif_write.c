@@ -59,7 +59,10 @@ static void put_answer(hsbm_output *output, const hsbmi_answer *answer, int32_t 
     }
     if (answer->levels) {
         hsbmi_put_text(output, ", \"block_levels\": [");
-        hsbmi_put_levels(output, answer, vertex, ',');
+        for (int32_t level = 0; level < hsbm_partition_level_count(partition); level++) {
+            hsbmi_put_bytes(output, ",", level > 0);
+            hsbmi_put_integer(output, hsbmi_level_of(partition, level)->labels[vertex]);
+        }
         hsbmi_put_byte(output, ']');
     }
     if (answer->probabilities) {

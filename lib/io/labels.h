@@ -24,8 +24,4 @@ typedef struct {
 void hsbmi_put_probabilities(hsbm_output *output, const hsbmi_answer *answer, int32_t vertex,
                              char separator);
 
-/* The same for its block at each level. */
-void hsbmi_put_levels(hsbm_output *output, const hsbmi_answer *answer, int32_t vertex,
-                      char separator);
-
 #endif

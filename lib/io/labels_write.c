@@ -21,15 +21,19 @@ void hsbmi_put_probabilities(hsbm_output *output, const hsbmi_answer *answer, in
     }
 }
 
-void hsbmi_put_levels(hsbm_output *output, const hsbmi_answer *answer, int32_t vertex,
-                      char separator)
+/* The answer's own level repeats its column, names and all. */
+static void put_levels(const hsbmi_answer *answer, const hsbmi_cell_style *style, int32_t vertex,
+                       hsbm_output *output)
 {
     const hsbm_partition *partition = answer->partition;
     for (int32_t level = 0; level < hsbm_partition_level_count(partition); level++) {
-        hsbmi_put_bytes(output, &separator, level > 0);
-        hsbmi_put_integer(
-            output,
-            (partition->levels ? partition->levels->partitions[level] : partition)->labels[vertex]);
+        int32_t label = hsbmi_level_of(partition, level)->labels[vertex];
+        hsbmi_put_byte(output, style->separator);
+        if (level == partition->level && label != HSBM_UNASSIGNED) {
+            hsbmi_put_cell(output, style, answer->blocks, label);
+        } else {
+            hsbmi_put_integer(output, label);
+        }
     }
 }
 
@@ -81,8 +85,7 @@ static void put_row(const hsbm_names *vertices, const hsbmi_answer *answer,
         hsbmi_put_probability(output, hsbmi_confidence_of(partition, vertex));
     }
     if (answer->levels) {
-        hsbmi_put_byte(output, style->separator);
-        hsbmi_put_levels(output, answer, vertex, style->separator);
+        put_levels(answer, style, vertex, output);
     }
     if (answer->probabilities) {
         hsbmi_put_byte(output, style->separator);

@@ -30,12 +30,14 @@ static void say_verdict(const hsbmi_overview *view)
         hsbmi_put_text(output, "No structure found: all vertices are in one block.\n");
     }
     if (hsbm_partition_has_posterior(partition) && partition->k > 1) {
-        hsbmi_put_format(
-            output,
-            "Expect %s of the vertices to be in the right block, if the model holds.\n"
-            "The evidence for these blocks over none scores %s; chance scores 0 or less.\n",
-            hsbmi_percent(hsbm_partition_expected_accuracy(partition)).text,
-            hsbmi_rounded(hsbm_partition_score(partition)).text);
+        hsbmi_put_format(output,
+                         "Expect %s of the vertices to be in the right block, if the model holds.\n"
+                         "The evidence for these blocks over none scores %s; %s.\n",
+                         hsbmi_percent(hsbm_partition_expected_accuracy(partition)).text,
+                         hsbmi_rounded(hsbm_partition_score(partition)).text,
+                         partition->structure_found && partition->score < 0
+                             ? "chance would score lower still"
+                             : "chance scores 0 or less");
     }
     if (!isnan(hsbm_partition_stability(partition))) {
         hsbmi_put_format(

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "core/context.h"
-#include "data/open_levels.h"
 #include "data/params.h"
+#include "data/partition.h"
 #include "keep/format.h"
 
 enum {
@@ -74,6 +74,7 @@ static void decode_params(hsbmi_scanner *scanner, int32_t flags, hsbm_partition 
     if (hsbmi_scan_has(scanner, level->k, sizeof(double)) &&
         hsbmi_scan_step(scanner, hsbm_params_new(scanner->context, level->k, &level->params))) {
         level->params->degree_corrected = flags & HSBMI_SAVED_DEGREE_CORRECTED;
+        level->params->fitted = level->stored > 0;
         level->params->urn = flags & HSBMI_SAVED_URN;
         level->params->weight_power =
             hsbmi_scan_real(scanner, -MOST_POWER, MOST_POWER, "the weights' power");

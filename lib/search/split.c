@@ -161,7 +161,7 @@ static hsbm_status split_job(hsbm_context *context, void *argument, int32_t bloc
     if (status == HSBM_OK && hsbmi_has_loops(layout)) {
         status = try_coarsening(&inside, true, &fit);
     }
-    if (status == HSBM_OK && hsbmi_has_loops(layout) && !fit) {
+    if (status == HSBM_OK && hsbmi_has_loops(layout) && !fit && !inside.clear) {
         /* A sweep at least doubles the share of any signal that is worth a split. */
         inside.sweep_limit = ilogb(layout->active_count);
         /* Short loops make up directions, which a rough sampled fit is the quickest to refute. */

@@ -50,6 +50,40 @@ static hsbm_status select_learned(hsbm_context *context, const hsbm_hypergraph *
                              : status;
 }
 
+static const hsbmi_order *nearest_order(const hsbm_params *params, double size)
+{
+    const hsbmi_order *nearest = params->orders;
+    for (const hsbmi_order *one = nearest; one < params->orders + params->order_count; one++) {
+        nearest = fabs(log(one->order / size)) < fabs(log(nearest->order / size)) ? one : nearest;
+    }
+    return nearest;
+}
+
+/* Sizes that a fit has not seen take the rates of the nearest. */
+static hsbm_status select_given(hsbm_context *context, const hsbm_hypergraph *graph,
+                                const hsbm_params *params, hsbm_params **selected)
+{
+    const hsbmi_layout *layout = NULL;
+    hsbm_params *made = NULL;
+    hsbm_status status = params->fitted ? hsbmi_layout_of(context, graph, &layout) : HSBM_OK;
+    status = status == HSBM_OK ? hsbmi_params_copy(context, params, &made) : status;
+    for (int32_t g = 0; layout && g < layout->group_count && status == HSBM_OK; g++) {
+        int32_t size = layout->groups[g].size;
+        if (!hsbmi_params_find(made, size)) {
+            const hsbmi_order *like = nearest_order(params, size);
+            status = hsbm_params_set_order_by_degree(context, made, size,
+                                                     hsbmi_layout_mean_degree(layout, size),
+                                                     like->fidelity, like->purity);
+        }
+    }
+    if (status != HSBM_OK) {
+        hsbm_params_free(made);
+        return status;
+    }
+    *selected = made;
+    return HSBM_OK;
+}
+
 /* Rates given by degree, as fitted ones are, may well exceed what distinct hyperedges allow. */
 static bool gives_probabilities(const hsbm_params *params)
 {
@@ -77,18 +111,17 @@ hsbm_status hsbm_select(hsbm_context *context, const hsbm_hypergraph *graph, int
                           params->k, k);
     }
     bool paper = options->recipe == HSBM_RECIPE_PAPER;
-    if (params && params->order_count > 0) {
-        status = gives_probabilities(params)
-                     ? hsbmi_check_model_size(context, params, graph->vertex_count)
-                     : HSBM_OK;
-        if (status != HSBM_OK) {
-            return status;
-        }
-        return paper ? hsbmi_paper_select(context, params, selected)
-                     : hsbmi_params_copy(context, params, selected);
+    bool given = params && params->order_count > 0;
+    if (given && gives_probabilities(params)) {
+        status = hsbmi_check_model_size(context, params, graph->vertex_count);
+    }
+    if (status != HSBM_OK || (given && paper)) {
+        return status == HSBM_OK ? hsbmi_paper_select(context, params, selected) : status;
     }
     hsbmi_enter(context);
-    status = (paper ? select_estimated : select_learned)(context, graph, k, options, selected);
+    status =
+        given ? select_given(context, graph, params, selected)
+              : (paper ? select_estimated : select_learned)(context, graph, k, options, selected);
     hsbmi_leave_step(context, graph, status);
     return status;
 }

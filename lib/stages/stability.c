@@ -8,8 +8,8 @@
 #include "core/random.h"
 #include "data/compare.h"
 #include "data/hypergraph.h"
-#include "data/open_levels.h"
 #include "data/options.h"
+#include "data/partition.h"
 #include "stages/check.h"
 
 enum {

@@ -7,6 +7,7 @@
 #include "core/context.h"
 #include "core/random.h"
 #include "data/options.h"
+#include "fit/posterior.h"
 #include "fit/score.h"
 
 static hsbm_status shuffle(const hsbmi_problem *problem, int32_t index, hsbm_hypergraph **shuffled)
@@ -43,34 +44,35 @@ static double gain_of(const hsbm_partition *fit)
     return fit->score > 0 ? INFINITY : fit->score - fit->blank;
 }
 
-static hsbm_status beats_shuffles(const hsbmi_problem *problem, hsbmi_stage stage,
-                                  const hsbm_params *params, hsbmi_search_fn search,
-                                  const hsbm_partition *fit, int32_t count, bool *beats)
+/* Counts the shuffles that gain less than the fit, up to the first that doesn't. */
+static hsbm_status count_beaten(const hsbmi_problem *problem, hsbmi_stage stage,
+                                const hsbm_params *params, hsbmi_search_fn search,
+                                const hsbm_partition *fit, int32_t *beaten)
 {
-    *beats = hsbmi_tells_something(fit->score, fit->blank);
+    bool ahead = hsbmi_tells_something(fit->score, fit->blank);
     hsbm_status status = HSBM_OK;
-    for (int32_t i = 0; i < count && *beats && status == HSBM_OK; i++) {
+    for (*beaten = 0; ahead && *beaten < HSBMI_SHUFFLES; *beaten += ahead) {
         hsbm_hypergraph *shuffled = NULL;
         hsbm_partition *chance = NULL;
-        status = shuffle(problem, i, &shuffled);
+        status = shuffle(problem, *beaten, &shuffled);
         if (status == HSBM_OK) {
             status = hsbmi_search_other_graph(stage, shuffled, fit->k, params, search, &chance);
         }
-        *beats = status == HSBM_OK && gain_of(chance) < gain_of(fit);
+        ahead = status == HSBM_OK && gain_of(chance) < gain_of(fit);
         hsbm_partition_free(chance);
         hsbm_hypergraph_free(shuffled);
     }
     return status;
 }
 
+/* All are fitted from one start, which is quick, and leaves chance fewer tries. */
 hsbm_status hsbmi_test_against_shuffles(const hsbmi_problem *problem, hsbmi_stage stage, int32_t k,
                                         const hsbm_params *params, hsbmi_search_fn search,
                                         hsbm_partition **result)
 {
     const hsbmi_layout *layout = problem->layout;
-    int32_t count = k == HSBM_FIND_K ? HSBMI_SHUFFLES_WITHOUT_K : HSBMI_SHUFFLES;
     if (k == 1 || !hsbmi_has_loops(layout) || layout->active_count == 0 ||
-        layout->pin_count > HSBMI_CHEAP_PINS / count) {
+        layout->pin_count > HSBMI_CHEAP_PINS / HSBMI_SHUFFLES) {
         return HSBM_OK;
     }
     hsbm_options options = *stage.options;
@@ -79,13 +81,23 @@ hsbm_status hsbmi_test_against_shuffles(const hsbmi_problem *problem, hsbmi_stag
     stage.options = &options;
     hsbm_partition *fit = NULL;
     hsbm_status status = search(stage, k == HSBM_FIND_K ? 2 : k, params, &fit);
-    bool beats = false;
-    status = status == HSBM_OK ? beats_shuffles(problem, stage, params, search, fit, count, &beats)
-                               : status;
-    for (int32_t level = 0; beats && level < hsbm_partition_level_count(fit); level++) {
-        fit->structure_found = hsbmi_level_of(fit, level)->structure_found = true;
+    int32_t beaten = 0;
+    /* A sampled fit's score is too noisy to volunteer blocks for a few nats. */
+    if (status == HSBM_OK && (fit->propagated || k != HSBM_FIND_K)) {
+        status = count_beaten(problem, stage, params, search, fit, &beaten);
     }
-    hsbm_partition_free(beats ? *result : fit);
-    *result = beats ? fit : *result;
+    if (beaten == HSBMI_SHUFFLES) {
+        hsbm_partition_free(*result);
+        *result = hsbmi_retain(fit);
+        fit->structure_found = true;
+    }
+    if (status == HSBM_OK && beaten < HSBMI_FIRST_SHUFFLES) {
+        hsbm_partition *level = hsbmi_level_of(*result, (*result)->level);
+        level->score = -INFINITY;
+        status = hsbmi_posterior_finish(problem, level);
+        (*result)->score = level->score;
+        (*result)->expected_accuracy = level->expected_accuracy;
+    }
+    hsbm_partition_free(fit);
     return status;
 }
