@@ -5,6 +5,7 @@
 
 #include <hsbm/compare.h>
 
+#include "core/context.h"
 #include "data/params.h"
 #include "data/partition.h"
 
