@@ -20,10 +20,12 @@ enum {
  * With k given, under the recipe paper and under auto at effort 1, the result is exactly that of
  * the five stages in turn; above 128 blocks, auto takes its start from hsbm_coarsen. At higher
  * efforts it corrects several starts, gives the best to hsbm_refine, and keeps the best score. With
- * HSBM_FIND_K it is hsbm_refine from no start. If most vertices are isolated, a default call
- * searches without them, and gives them the prior. The same input, options and seed give the same
- * labels at any thread count. Can return HSBM_ERROR_NUMERIC, and under the recipe paper
- * HSBM_ERROR_NO_PARTITION. */
+ * HSBM_FIND_K it is hsbm_refine from no start. Above effort 1 it then takes the consensus of
+ * several searches where the blocks are in doubt, lowers the confidences where hyperedges repeat
+ * each other, and tests the weak blocks of a small hypergraph against its shuffles. If most
+ * vertices are isolated, a default call searches without them, and gives them the prior. The same
+ * input, options and seed give the same labels at any thread count. Can return HSBM_ERROR_NUMERIC,
+ * and under the recipe paper HSBM_ERROR_NO_PARTITION. */
 HSBM_API hsbm_status hsbm_cluster(hsbm_context *context, const hsbm_hypergraph *graph, int32_t k,
                                   const hsbm_params *params, const hsbm_options *options,
                                   hsbm_partition **partition);
@@ -34,8 +36,9 @@ HSBM_API hsbm_status hsbm_cluster(hsbm_context *context, const hsbm_hypergraph *
  *
  * Each component is searched on its own. With k given, blocks go to the components in which they
  * gain most, and the other components get the prior. It always learns the parameters, and ignores
- * the recipe. Known labels correct its result, which then has no other levels. O(pins) a round of
- * splits. Can return HSBM_ERROR_NUMERIC. Since 1.1. */
+ * the recipe. With no start, and above effort 1, blocks that are in doubt are the consensus of
+ * several searches. Known labels correct its result, which then has no other levels. O(pins) a
+ * round of splits. Can return HSBM_ERROR_NUMERIC. Since 1.1. */
 HSBM_API hsbm_status hsbm_refine(hsbm_context *context, const hsbm_hypergraph *graph, int32_t k,
                                  const hsbm_partition *start, const hsbm_options *options,
                                  hsbm_partition **partition);

@@ -92,7 +92,7 @@ HSBM_API hsbm_status hsbm_io_options_set_probabilities(hsbm_context *context,
                                                        int32_t probabilities);
 
 /* With 1, hsbm_labels_write adds the number of each vertex's block at every level, coarsest first.
- * The default is 0. Since 1.1. */
+ * In a table, the partition's own level has the blocks' names. The default is 0. Since 1.1. */
 HSBM_API hsbm_status hsbm_io_options_set_levels(hsbm_context *context, hsbm_io_options *options,
                                                 int32_t levels);
 

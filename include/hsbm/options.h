@@ -48,8 +48,8 @@ HSBM_API hsbm_status hsbm_options_set_known(hsbm_context *context, hsbm_options 
                                             const hsbm_partition *known);
 
 /* Auto: hsbm_cluster searches from these labels in place of its own starts. Any vertex may be
- * unassigned, and their k need not be the one sought. The options keep their own reference. NULL
- * clears it. Since 1.1. */
+ * unassigned, and their k need not be the one sought. It is quickest from an earlier answer. The
+ * options keep their own reference. NULL clears it. Since 1.1. */
 HSBM_API hsbm_status hsbm_options_set_start(hsbm_context *context, hsbm_options *options,
                                             const hsbm_partition *start);
 

@@ -49,11 +49,12 @@ HSBM_API hsbm_status hsbm_partition_copy_probabilities(hsbm_context *context,
 /* The mean confidence, or NaN without a posterior. */
 HSBM_API double hsbm_partition_expected_accuracy(const hsbm_partition *partition);
 
-/* The fit's objective in nats (see hsbm_score), or NaN without a posterior. */
+/* The fit's objective in nats, or NaN without a posterior. hsbm_score gives less where the
+ * confidences hold doubt from beyond that fit: from other searches, or repeated hyperedges. */
 HSBM_API double hsbm_partition_score(const hsbm_partition *partition);
 
 /* 0 if inference found that the blocks explain the hypergraph no better than chance, and
- * they keep no components apart, else 1. */
+ * they keep no components apart, else 1. On a small hypergraph it can be 1 with a score below 0. */
 HSBM_API int32_t hsbm_partition_structure_found(const hsbm_partition *partition);
 
 /* 0 if an iteration limit ended the stage that made the partition, else 1. */
