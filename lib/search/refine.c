@@ -139,27 +139,25 @@ static hsbm_status set_count(const hsbmi_problem *problem, int32_t k, const hsbm
     return status;
 }
 
-/* An earlier answer needs one round of splits and one fit. With k free, its unassigned vertices are
+/* An earlier answer needs one round of splits and one fit. Its unassigned vertices are
  * split as a block of their own, which finds the blocks that are new. The fit dissolves the rest.
  */
-static hsbm_status update(const hsbmi_problem *problem, int32_t k, const hsbm_partition *start,
+static hsbm_status update(const hsbmi_problem *problem, const hsbm_partition *start,
                           hsbm_partition **fit, hsbm_partition **finer)
 {
     hsbmi_problem updating = *problem;
     updating.clear = !hsbmi_suits_messages(problem->layout);
-    bool free_k = k == HSBM_FIND_K;
     hsbm_partition *old = NULL;
     hsbm_status status =
-        hsbmi_partition_alloc(problem->context, start->vertex_count, start->k + free_k, &old);
+        hsbmi_partition_alloc(problem->context, start->vertex_count, start->k + 1, &old);
     for (int32_t v = 0; v < start->vertex_count && status == HSBM_OK; v++) {
-        old->labels[v] =
-            start->labels[v] == HSBM_UNASSIGNED && free_k ? start->k : start->labels[v];
+        old->labels[v] = start->labels[v] == HSBM_UNASSIGNED ? start->k : start->labels[v];
     }
     status = status == HSBM_OK ? hsbmi_split_blocks(&updating, old, finer) : status;
     if (status == HSBM_OK) {
         hsbm_partition *labels = *finer ? *finer : old;
         labels->propagated = !updating.clear;
-        status = regroup(problem, labels, k, labels, fit);
+        status = regroup(problem, labels, HSBM_FIND_K, labels, fit);
     }
     hsbm_partition_free(old);
     return status;
@@ -197,7 +195,7 @@ hsbm_status hsbmi_refine_component(const hsbmi_problem *problem, int32_t k,
     hsbm_partition *fit = NULL;
     hsbm_partition *finer = NULL;
     bool warm = problem->warm && start;
-    hsbm_status status = warm ? update(problem, k, start, &fit, &finer) : HSBM_OK;
+    hsbm_status status = warm ? update(problem, start, &fit, &finer) : HSBM_OK;
     bool settled =
         warm && status == HSBM_OK && fit->score > 0 && fit->k < HSBMI_SPLIT_GROWTH * start->k;
     if (settled) {

@@ -46,7 +46,8 @@ hsbm_status hsbm_refine(hsbm_context *context, const hsbm_hypergraph *graph, int
     hsbmi_pulse_start(context);
     status = hsbmi_begin(&stage, &problem);
     if (status == HSBM_OK) {
-        problem.warm = start && start == automatic.start && automatic.effort < 3;
+        problem.warm =
+            k == HSBM_FIND_K && start && start == automatic.start && automatic.effort < 3;
         problem.consensus = !start && automatic.effort > 1;
         status = refine(&problem, graph, k, start, &made);
     }

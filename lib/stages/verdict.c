@@ -51,7 +51,9 @@ static hsbm_status count_beaten(const hsbmi_problem *problem, hsbmi_stage stage,
 {
     bool ahead = hsbmi_tells_something(fit->score, fit->blank);
     hsbm_status status = HSBM_OK;
-    for (*beaten = 0; ahead && *beaten < HSBMI_SHUFFLES; *beaten += ahead) {
+    /* A sampled fit's score is too noisy to vouch for blocks by a few nats. */
+    int32_t most = fit->propagated ? HSBMI_SHUFFLES : HSBMI_FIRST_SHUFFLES;
+    for (*beaten = 0; ahead && *beaten < most; *beaten += ahead) {
         hsbm_hypergraph *shuffled = NULL;
         hsbm_partition *chance = NULL;
         status = shuffle(problem, *beaten, &shuffled);
@@ -82,8 +84,7 @@ hsbm_status hsbmi_test_against_shuffles(const hsbmi_problem *problem, hsbmi_stag
     hsbm_partition *fit = NULL;
     hsbm_status status = search(stage, k == HSBM_FIND_K ? 2 : k, params, &fit);
     int32_t beaten = 0;
-    /* A sampled fit's score is too noisy to volunteer blocks for a few nats. */
-    if (status == HSBM_OK && (fit->propagated || k != HSBM_FIND_K)) {
+    if (status == HSBM_OK) {
         status = count_beaten(problem, stage, params, search, fit, &beaten);
     }
     if (beaten == HSBMI_SHUFFLES) {
