@@ -47,7 +47,7 @@
 /* There are at most as many as have this many pins in all, within these bounds. */
 #define HSBMI_CHEAP_PINS (1 << 21)
 #define HSBMI_LEAST_RUNS 3
-#define HSBMI_MOST_RUNS 13
+#define HSBMI_MOST_RUNS 21
 
 /* The verdict */
 
