@@ -12,7 +12,10 @@
 
 enum {
     /* A vote matches the runs to the last one's result, and the third changes next to nothing. */
-    VOTES = 3
+    VOTES = 3,
+    /* With room for a spectrum. It also keeps the searches that would go long without a report of
+     * progress on the calling thread. */
+    BYTES_A_PIN = 384
 };
 
 typedef struct {
@@ -57,7 +60,7 @@ static hsbm_status add_runs(poll *self, int32_t count)
     int64_t sizes[HSBMI_MOST_RUNS];
     hsbm_status status = HSBM_OK;
     for (int32_t i = 0; i < count && status == HSBM_OK; i++) {
-        sizes[i] = HSBMI_SEARCH_BYTES_A_PIN * problem->layout->pin_count;
+        sizes[i] = BYTES_A_PIN * problem->layout->pin_count;
         status = hsbmi_partition_alloc_posterior(problem->context, problem->layout->vertex_count,
                                                  INT32_MAX, HSBMI_CANDIDATES,
                                                  &self->runs[self->count + i]);

@@ -6,11 +6,6 @@
 
 #include "fit/problem.h"
 
-enum {
-    /* About the most that a search takes. */
-    HSBMI_SEARCH_BYTES_A_PIN = 128
-};
-
 /* correct.c */
 
 /* Fits k blocks from `start`, which has k unless there are known labels. `graph` is the problem's.

@@ -11,6 +11,11 @@
 #include "search/search.h"
 #include "start/start.h"
 
+enum {
+    /* About the most that dividing a block takes. */
+    BYTES_A_PIN = 128
+};
+
 typedef hsbm_status (*fit_fn)(const hsbmi_problem *problem, const hsbm_partition *start,
                               hsbm_partition **fit);
 
@@ -215,9 +220,7 @@ hsbm_status hsbmi_split_blocks(const hsbmi_problem *problem, const hsbm_partitio
             hsbmi_parts_make(&arena, &arena, problem->layout, fit->labels, fit->k, &self.parts);
     }
     for (int32_t t = 0; t < fit->k && status == HSBM_OK; t++) {
-        sizes[t] = self.parts[t].graph.edge_count > 1
-                       ? HSBMI_SEARCH_BYTES_A_PIN * self.parts[t].pin_count
-                       : 0;
+        sizes[t] = self.parts[t].graph.edge_count > 1 ? BYTES_A_PIN * self.parts[t].pin_count : 0;
     }
     if (status == HSBM_OK) {
         status = hsbmi_run_jobs(context, "splitting blocks", sizes, fit->k, split_job, &self);
