@@ -25,6 +25,14 @@ typedef int32_t ints __attribute__((vector_size(32)));
 typedef uint32_t unsigned_ints __attribute__((vector_size(32)));
 typedef int16_t shorts __attribute__((vector_size(16)));
 
+/* Eight lanes by number, where those of `b` count from 8. GCC before 12 has only its own builtin.
+ */
+#ifdef __clang__
+#define SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+#else
+#define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (ints){__VA_ARGS__})
+#endif
+
 INLINE floats splat(float value)
 {
     return (floats){value, value, value, value, value, value, value, value};
@@ -155,17 +163,17 @@ INLINE uint32_t lane_bits(ints mask)
 
 INLINE floats swap_neighbours(floats v)
 {
-    return __builtin_shufflevector(v, v, 1, 0, 3, 2, 5, 4, 7, 6);
+    return SHUFFLE(v, v, 1, 0, 3, 2, 5, 4, 7, 6);
 }
 
 INLINE floats swap_pairs(floats v)
 {
-    return __builtin_shufflevector(v, v, 2, 3, 0, 1, 6, 7, 4, 5);
+    return SHUFFLE(v, v, 2, 3, 0, 1, 6, 7, 4, 5);
 }
 
 INLINE floats swap_halves(floats v)
 {
-    return __builtin_shufflevector(v, v, 4, 5, 6, 7, 0, 1, 2, 3);
+    return SHUFFLE(v, v, 4, 5, 6, 7, 0, 1, 2, 3);
 }
 
 /* Each lane gets the sum over its group of `lanes` (2, 4 or 8) lanes. */
@@ -187,9 +195,9 @@ INLINE floats group_max(floats v, int32_t lanes)
 INLINE floats running_sum(floats v)
 {
     floats zero = splat(0);
-    v += __builtin_shufflevector(v, zero, 8, 0, 8, 2, 8, 4, 8, 6);
-    v += __builtin_shufflevector(v, zero, 8, 8, 1, 1, 8, 8, 5, 5);
-    return v + __builtin_shufflevector(v, zero, 8, 8, 8, 8, 3, 3, 3, 3);
+    v += SHUFFLE(v, zero, 8, 0, 8, 2, 8, 4, 8, 6);
+    v += SHUFFLE(v, zero, 8, 8, 1, 1, 8, 8, 5, 5);
+    return v + SHUFFLE(v, zero, 8, 8, 8, 8, 3, 3, 3, 3);
 }
 
 /* Eight entries of a row times a matrix. Two sums hide the latency of each other's additions. */

@@ -22,8 +22,8 @@ INLINE touched_blocks load_touched(const hsbmi_block_count *members, int32_t pla
     int32_t numbers = 2 * (places < HSBMI_LANES ? places : HSBMI_LANES);
     ints low = load_first(members, numbers);
     ints high = load_first(members + HSBMI_LANES / 2, numbers - HSBMI_LANES);
-    ints blocks = __builtin_shufflevector(low, high, 0, 2, 4, 6, 8, 10, 12, 14);
-    ints counts = __builtin_shufflevector(low, high, 1, 3, 5, 7, 9, 11, 13, 15);
+    ints blocks = SHUFFLE(low, high, 0, 2, 4, 6, 8, 10, 12, 14);
+    ints counts = SHUFFLE(low, high, 1, 3, 5, 7, 9, 11, 13, 15);
     ints live = counts > 0;
     return (touched_blocks){blocks & live, counts, live, __builtin_ctz(~lane_bits(live))};
 }

@@ -146,13 +146,13 @@ INLINE floats load_sums(const tile *at, int32_t slot, int32_t lane, int32_t widt
 INLINE void add_to_sums(const tile *at, int32_t slot, int32_t lane, floats v, int32_t width)
 {
     if (width == 2) {
-        *(quarter_floats *)row_of(at, 0, slot, 2) += __builtin_shufflevector(v, v, 0, 1);
-        *(quarter_floats *)row_of(at, 1, slot, 2) += __builtin_shufflevector(v, v, 2, 3);
-        *(quarter_floats *)row_of(at, 2, slot, 2) += __builtin_shufflevector(v, v, 4, 5);
-        *(quarter_floats *)row_of(at, 3, slot, 2) += __builtin_shufflevector(v, v, 6, 7);
+        *(quarter_floats *)row_of(at, 0, slot, 2) += (quarter_floats){v[0], v[1]};
+        *(quarter_floats *)row_of(at, 1, slot, 2) += (quarter_floats){v[2], v[3]};
+        *(quarter_floats *)row_of(at, 2, slot, 2) += (quarter_floats){v[4], v[5]};
+        *(quarter_floats *)row_of(at, 3, slot, 2) += (quarter_floats){v[6], v[7]};
     } else if (width == 4) {
-        *(half_floats *)row_of(at, 0, slot, 4) += __builtin_shufflevector(v, v, 0, 1, 2, 3);
-        *(half_floats *)row_of(at, 1, slot, 4) += __builtin_shufflevector(v, v, 4, 5, 6, 7);
+        *(half_floats *)row_of(at, 0, slot, 4) += (half_floats){v[0], v[1], v[2], v[3]};
+        *(half_floats *)row_of(at, 1, slot, 4) += (half_floats){v[4], v[5], v[6], v[7]};
     } else {
         float *row = row_of(at, 0, slot, width) + lane;
         store(row, load(row) + v);
