@@ -8,6 +8,7 @@ MANDIR ?= $(PREFIX)/share/man
 BUILD ?= build
 CFLAGS ?= -O2 -g
 WITH_IO ?= 1
+WITH_PYTHON ?= 1
 
 ifndef BLAS_LIBS
 BLAS_LIBS := -llapacke -lopenblas
@@ -15,13 +16,15 @@ BLAS_LIBS := -llapacke -lopenblas
 # can say that it wants none. So the tool takes the archives where they are installed.
 TOOL_BLAS_LIBS ?= $(if $(filter 3,$(words $(call found,liblapacke.a libopenblas.a libgfortran.a))),\
     $(STATIC_OPENBLAS),$(BLAS_LIBS))
-BLAS_STATIC_LIBS ?= $(BLAS_LIBS) -lgfortran $(QUADMATH)
+BLAS_STATIC_LIBS ?= $(BLAS_LIBS) -lgfortran $(OPENBLAS_RUNTIMES)
 endif
 TOOL_BLAS_LIBS ?= $(BLAS_LIBS)
 BLAS_STATIC_LIBS ?= $(BLAS_LIBS)
 found = $(filter /%,$(foreach file,$1,$(shell $(CC) -print-file-name=$(file))))
-QUADMATH = $(if $(call found,libquadmath.so),-lquadmath)
-STATIC_OPENBLAS = -Wl,-Bstatic $(BLAS_LIBS) -lgfortran -Wl,-Bdynamic $(QUADMATH)
+# What an archive of OpenBLAS may need, by its platform and by how it starts threads.
+OPENBLAS_RUNTIMES = $(foreach name,quadmath gomp,$(if $(call found,lib$(name).so),-l$(name)))
+openblas_folder = /usr/lib/$(shell $(CC) -print-multiarch)/openblas-$1
+STATIC_OPENBLAS = -Wl,-Bstatic $(BLAS_LIBS) -lgfortran -Wl,-Bdynamic $(OPENBLAS_RUNTIMES)
 
 VERSION := $(shell sed -n 's/.*HSBM_VERSION_STRING "\(.*\)"/\1/p' include/hsbm/base.h)
 SONAME := libhsbm.so.$(firstword $(subst ., ,$(VERSION)))
@@ -29,7 +32,8 @@ SHARED := $(BUILD)/lib/libhsbm.so.$(VERSION)
 STATIC := $(BUILD)/lib/libhsbm.a
 HEADERS := $(wildcard include/hsbm/*.h)
 PACKAGES := gcc libc6-dev pkgconf check libopenblas-dev liblapacke-dev libjansson-dev zlib1g-dev \
-    librandom123-dev locales
+    librandom123-dev locales python3-dev python3-venv swig
+AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
 
 ifeq ($(WITH_IO),1)
 TOOL := $(BUILD)/bin/hsbm
@@ -42,6 +46,7 @@ sources = $(filter-out $(LEFT_OUT),$(wildcard $1))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(call sources,$1))
 programs = $(patsubst %.c,$(BUILD)/%,$(call sources,$1))
 LIB_OBJECTS := $(call objects,lib/*/*.c lib/*/*/*.c)
+TOOL_PARTS := $(call objects,src/*.c) $(STATIC)
 TESTS := $(call programs,tests/*/test_*.c)
 BENCHMARKS := $(call programs,tests/bench/bench_*.c)
 EXAMPLES := $(call programs,examples/*.c)
@@ -73,7 +78,7 @@ deps:
 
 $(BUILD)/obj/lib/%.o: OWN_CFLAGS += $(LIB_CFLAGS)
 $(BUILD)/obj/tests/%.o: OWN_CFLAGS += $(TEST_CFLAGS)
-$(BUILD)/obj/%.o: %.c | $(filter deps,$(MAKECMDGOALS))
+$(BUILD)/obj/%.o: %.c | $(AFTER_DEPS)
 	@mkdir -p $(@D)
 	$(CC) $(OWN_CFLAGS) -MMD -MP $(CPPFLAGS) $(CFLAGS) -c $< -o $@
 
@@ -87,7 +92,7 @@ $(SHARED): $(LIB_OBJECTS) lib/hsbm.map
 	    $(BLAS_LIBS) $(OTHER_LIBS) -o $@
 	ln -sf $(@F) $(@D)/$(SONAME) && ln -sf $(SONAME) $(@D)/libhsbm.so
 
-$(BUILD)/bin/hsbm: $(call objects,src/*.c) $(STATIC)
+$(BUILD)/bin/hsbm: $(TOOL_PARTS)
 	@mkdir -p $(@D)
 	$(LINK) $^ $(TOOL_BLAS_LIBS) $(OTHER_LIBS) -o $@
 
@@ -115,17 +120,20 @@ demo: $(TOOL)
 	$(TOOL) cluster $(BUILD)/demo.txt -k 4 -o $(BUILD)/demo-found.tsv
 	$(TOOL) compare $(BUILD)/demo-truth.tsv $(BUILD)/demo-found.tsv
 
-# ONLY=data runs the tests whose path holds one of its words. Each leaves a log, so that they can run
-# at once and a failure doesn't hide the rest.
-is_chosen = $(strip $(foreach word,$(or $(ONLY),/),$(findstring $(word),$(1:$(BUILD)/%=%))))
-CHOSEN_TESTS := $(foreach test,$(TESTS),$(if $(call is_chosen,$(test)),$(test)))
+include python/package.mk
+
+# ONLY=data runs the tests whose path holds one of its words, and SKIP=data the others. Each leaves a
+# log, so that they can run at once and a failure doesn't hide the rest.
+holding = $(foreach test,$(TESTS) $(PYTHON_TESTS),\
+    $(foreach word,$1,$(if $(findstring $(word),$(test:$(BUILD)/%=%)),$(test))))
+CHOSEN_TESTS := $(filter-out $(call holding,$(SKIP)),$(call holding,$(or $(ONLY),/)))
 $(BUILD)/tests/%.log: $(BUILD)/tests/% FORCE
-	@$< >$@ 2>&1 || echo "$* exited with status $$?" >>$@
+	@$(EMULATOR) $< >$@ 2>&1 || echo "$* exited with status $$?" >>$@
 $(filter $(BUILD)/tests/tool/%,$(TESTS:=.log)): $(TOOL)
 $(BUILD)/tests/host/%: private OWN_LDFLAGS := -Wl,--wrap=pthread_create,--wrap=pthread_join
 $(BUILD)/tests/host/test_loading.log: $(SHARED)
 $(BUILD)/tests/host/test_locale_io.log: $(BUILD)/locale/de_DE
-$(BUILD)/locale/de_DE:
+$(BUILD)/locale/de_DE: | $(AFTER_DEPS)
 	@mkdir -p $(@D)
 	localedef -i de_DE -f ISO-8859-1 $@
 
@@ -135,15 +143,26 @@ check: $(CHOSEN_TESTS:=.log)
 bench: $(BENCHMARKS) $(TOOL)
 	@set -e; for benchmark in $(BENCHMARKS); do $$benchmark; done
 
+# These files hold only relative paths, so that the prefix can move.
+PACKAGE_FILES := pkgconfig/hsbm.pc cmake/hsbm/hsbm-config.cmake cmake/hsbm/hsbm-config-version.cmake
+relative = $$(realpath --relative-to="$(DESTDIR)$1" "$(DESTDIR)$2/")
+
 install: all
-	install -d "$(DESTDIR)$(LIBDIR)/pkgconfig" "$(DESTDIR)$(INCLUDEDIR)/hsbm"
+	install -d "$(DESTDIR)$(PREFIX)/" "$(DESTDIR)$(INCLUDEDIR)/hsbm" \
+	    "$(DESTDIR)$(LIBDIR)/pkgconfig" "$(DESTDIR)$(LIBDIR)/cmake/hsbm"
 	install -m 644 $(HEADERS) "$(DESTDIR)$(INCLUDEDIR)/hsbm"
 	install -m 644 $(STATIC) $(SHARED) "$(DESTDIR)$(LIBDIR)"
 	cp -P $(BUILD)/lib/$(SONAME) $(BUILD)/lib/libhsbm.so "$(DESTDIR)$(LIBDIR)"
-	sed -e 's|@PREFIX@|$(PREFIX)|; s|@LIBDIR@|$(LIBDIR)|; s|@INCLUDEDIR@|$(INCLUDEDIR)|' \
-	    -e 's|@VERSION@|$(VERSION)|; s|@LIBS@|$(strip $(BLAS_STATIC_LIBS) $(OTHER_LIBS))|' \
-	    pkgconfig/hsbm.pc.in >"$(DESTDIR)$(LIBDIR)/pkgconfig/hsbm.pc"
-	chmod 644 "$(DESTDIR)$(LIBDIR)/pkgconfig/hsbm.pc"
+	set -e; for file in $(PACKAGE_FILES); do \
+	    sed -e "s|@PKGCONFIG_TO_PREFIX@|$(call relative,$(LIBDIR)/pkgconfig,$(PREFIX))|" \
+	        -e "s|@PREFIX_TO_LIBDIR@|$(call relative,$(PREFIX)/,$(LIBDIR))|" \
+	        -e "s|@PREFIX_TO_INCLUDEDIR@|$(call relative,$(PREFIX)/,$(INCLUDEDIR))|" \
+	        -e "s|@LIBDIR_TO_INCLUDEDIR@|$(call relative,$(LIBDIR),$(INCLUDEDIR))|" \
+	        -e 's|@VERSION@|$(VERSION)|; s|@SONAME@|$(SONAME)|' \
+	        -e 's|@LIBS@|$(strip $(BLAS_STATIC_LIBS) $(OTHER_LIBS))|' \
+	        pkgconfig/$${file##*/}.in >"$(DESTDIR)$(LIBDIR)/$$file"; \
+	    chmod 644 "$(DESTDIR)$(LIBDIR)/$$file"; \
+	done
 ifdef TOOL
 	install -d "$(DESTDIR)$(BINDIR)" "$(DESTDIR)$(MANDIR)/man1"
 	install -m 755 $(TOOL) "$(DESTDIR)$(BINDIR)"
@@ -153,14 +172,17 @@ endif
 uninstall:
 	rm -f $(patsubst include/%,"$(DESTDIR)$(INCLUDEDIR)/%",$(HEADERS)) \
 	    $(patsubst %,"$(DESTDIR)$(LIBDIR)/%",$(notdir $(STATIC) $(SHARED)) $(SONAME) libhsbm.so) \
-	    "$(DESTDIR)$(LIBDIR)/pkgconfig/hsbm.pc" "$(DESTDIR)$(BINDIR)/hsbm" \
+	    $(PACKAGE_FILES:%="$(DESTDIR)$(LIBDIR)/%") "$(DESTDIR)$(BINDIR)/hsbm" \
 	    "$(DESTDIR)$(MANDIR)/man1/hsbm.1"
-	[ ! -d "$(DESTDIR)$(INCLUDEDIR)/hsbm" ] || rmdir "$(DESTDIR)$(INCLUDEDIR)/hsbm"
+	for folder in "$(DESTDIR)$(INCLUDEDIR)/hsbm" "$(DESTDIR)$(LIBDIR)/cmake/hsbm"; do \
+	    [ ! -d "$$folder" ] || rmdir "$$folder" || exit; \
+	done
 
-# Packs the last commit.
+# Packs a commit.
+COMMIT ?= HEAD
 dist:
 	@mkdir -p $(BUILD)
-	git archive --prefix=libhsbm-$(VERSION)/ -o $(BUILD)/libhsbm-$(VERSION).tar.gz HEAD
+	git archive --prefix=libhsbm-$(VERSION)/ -o $(BUILD)/libhsbm-$(VERSION).tar.gz $(COMMIT)
 
 clean:
 	rm -rf $(BUILD)

@@ -1,8 +1,8 @@
 #!/usr/bin/env bash
 # Builds and runs the examples, and every C sample of the docs, against an installed copy alone.
-# Usage: embed.sh PREFIX PYTHON
+# Usage: embed.sh PREFIX
 set -euo pipefail
-prefix=$1 python=$2 root=$PWD
+prefix=$1 root=$PWD
 export PKG_CONFIG_PATH=$prefix/lib/pkgconfig LD_LIBRARY_PATH=$prefix/lib
 unset MAKEFLAGS
 scratch=$(mktemp -d)
@@ -39,7 +39,22 @@ expect static "$halves" ./program
 
 env -u PKG_CONFIG_PATH cmake -S "$root/examples/cmake" -B cmake -DCMAKE_PREFIX_PATH="$prefix" >/dev/null
 cmake --build cmake >/dev/null
-expect CMake "$halves" cmake/cluster
+expect CMake "$halves" env -u LD_LIBRARY_PATH cmake/cluster
+expect 'CMake, static' "$halves" env -u LD_LIBRARY_PATH cmake/cluster_static
+
+# Whether find_package takes this release for the version that a host asks for.
+cmake_takes() {
+  mkdir -p host && rm -rf host/build
+  printf 'cmake_minimum_required(VERSION 3.19)\nproject(host NONE)\nfind_package(hsbm %s REQUIRED)\n' \
+    "$1" >host/CMakeLists.txt
+  cmake -S host -B host/build -DCMAKE_PREFIX_PATH="$prefix" &>/dev/null && echo yes || echo no
+}
+for version in '' 1 "$(pkg-config --modversion hsbm) EXACT" '0.9...<2'; do
+  expect "CMake, version $version" yes cmake_takes "$version"
+done
+for version in 0.9 1.999 2 '0.5...<1'; do
+  expect "CMake, version $version" no cmake_takes "$version"
+done
 
 for example in stages own_stage; do
   build "$root/examples/$example.c" hsbm
@@ -48,7 +63,6 @@ done
 
 build "$root/examples/igraph/bipartite.c" hsbm igraph
 expect igraph '^0 1 0 1 0 1 0 1$' ./program
-expect Python "^3 blocks, $accurate" "$python" "$root/examples/python/own_stage.py"
 
 tool=$prefix/bin/hsbm
 "$tool" generate -n 2000 -k 2 --order 3:40:2 -o edges.txt --labels truth.tsv 2>/dev/null

@@ -2,8 +2,10 @@
 cmake_minimum_required(VERSION 3.16)
 project(hsbm_example C)
 
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(HSBM REQUIRED IMPORTED_TARGET hsbm>=1.0)
+find_package(hsbm 1.0 REQUIRED)
 
 add_executable(cluster ../cluster.c)
-target_link_libraries(cluster PRIVATE PkgConfig::HSBM)
+target_link_libraries(cluster PRIVATE hsbm::hsbm)
+
+add_executable(cluster_static ../cluster.c)
+target_link_libraries(cluster_static PRIVATE hsbm::static)

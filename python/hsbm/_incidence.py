@@ -1,0 +1,107 @@
+"""From Python's own containers and SciPy's matrices to the library's arrays."""
+
+from __future__ import annotations
+
+from array import array
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import chain, count
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from hsbm._call import Counts, Integers
+from hsbm._names import Name, in_order, is_missing
+from hsbm.errors import ArgumentError
+
+# Integer names are numbered through a table, if it is no longer than this many times the pins.
+TABLE_SLOTS_A_PIN = 4
+
+
+class Incidence(NamedTuple):
+    """Hyperedge e holds the vertices numbered pins[offsets[e]:offsets[e + 1]]."""
+
+    offsets: ArrayLike
+    pins: ArrayLike
+    vertices: Sequence[Name]
+    edges: Sequence[Name]
+    weights: ArrayLike | None = None
+
+
+def from_members(hyperedges: Iterable[Any], also: Iterable[Name] = ()) -> Incidence:
+    """Takes each hyperedge's members, or a mapping to them. `also` adds vertices."""
+    named = isinstance(hyperedges, Mapping)
+    members = list(hyperedges.values() if isinstance(hyperedges, Mapping) else hyperedges)
+    edges = list(hyperedges) if named else range(len(members))
+    if not set(map(type, members)) <= {list, tuple, set, frozenset}:
+        members = list(map(_as_collection, edges, members))
+    offsets = np.zeros(len(members) + 1, np.int64)
+    np.cumsum(np.fromiter(map(len, members), np.int64, len(members)), out=offsets[1:])
+    flat = list(chain(chain.from_iterable(members), also))
+    try:
+        vertices, pins = _number_integers(np.frombuffer(array("q", flat), np.int64))
+    except (TypeError, OverflowError):
+        vertices, pins = _number_names(flat, offsets, edges)
+    return Incidence(offsets, pins[: offsets[-1]], vertices, edges)
+
+
+def _as_collection(edge: Name, members: Any) -> Collection[Name]:
+    if isinstance(members, (str, bytes)) or not isinstance(members, Iterable):
+        raise TypeError(f"hyperedge {edge!r} is {members!r:.60}, but must be a list of vertices")
+    return list(members.tolist() if isinstance(members, np.ndarray) else members)
+
+
+def _number_integers(values: Counts) -> tuple[list[Name], Integers]:
+    if values.size and int(values.max()) - int(values.min()) < TABLE_SLOTS_A_PIN * values.size:
+        least = values.min()
+        slots = values - least
+        used = np.zeros(slots.max() + 1, bool)
+        used[slots] = True
+        numbers = np.cumsum(used, dtype=np.int32) - np.int32(1)
+        return (np.flatnonzero(used) + least).tolist(), numbers[slots]
+    distinct, places = np.unique(values, return_inverse=True)
+    return distinct.tolist(), places.astype(np.int32)
+
+
+def _number_names(
+    flat: list[Name], offsets: Counts, edges: Sequence[Name]
+) -> tuple[list[Name], Integers]:
+    def refusal(pin: int, cause: str) -> str:
+        edge = int(np.searchsorted(offsets, pin, "right")) - 1
+        place = f"hyperedge {edges[edge]!r}" if edge < len(edges) else "vertices"
+        return f"{place} holds {flat[pin]!r:.60}, {cause}"
+
+    arrivals: defaultdict[Name, int] = defaultdict(count().__next__)
+    unread = iter(flat)
+    try:
+        pins = np.fromiter(map(arrivals.__getitem__, unread), np.int32, len(flat))
+    except TypeError:
+        pin = len(flat) - 1 - len(list(unread))
+        raise TypeError(refusal(pin, "but a vertex's name must be hashable")) from None
+    for name in filter(is_missing, arrivals):
+        raise ArgumentError(refusal(int(np.argmax(pins == arrivals[name])), "which is no name"))
+    vertices = in_order(arrivals)
+    order = np.fromiter(map(arrivals.__getitem__, vertices), np.int32, len(vertices))
+    numbers = np.empty_like(order)
+    numbers[order] = np.arange(len(order))
+    return vertices, numbers[pins]
+
+
+def from_sparse(matrix: Any) -> Incidence:
+    """A row is a vertex, and each entry that is not 0 is a pin."""
+    if matrix.ndim != 2:
+        raise ArgumentError(f"a sparse matrix must have two dimensions, not {matrix.ndim}")
+    columns = matrix.tocsc()
+    if not columns.data.all():
+        columns = columns.copy()
+        columns.eliminate_zeros()
+    pins = columns.indices[: columns.indptr[-1]]
+    return Incidence(columns.indptr, pins, range(matrix.shape[0]), range(matrix.shape[1]))
+
+
+def from_dense(matrix: np.ndarray[Any, Any]) -> Incidence:
+    """As from_sparse."""
+    edges, pins = np.nonzero(matrix.T)
+    offsets = np.searchsorted(edges, np.arange(matrix.shape[1] + 1))
+    return Incidence(offsets, pins, range(matrix.shape[0]), range(matrix.shape[1]))
