@@ -11,6 +11,7 @@
 %}
 
 %{
+#include <hsbm/dual.h>
 #include <hsbm/hsbm.h>
 
 #include "glue.h"
@@ -83,6 +84,7 @@ ARRAYS_OF(double)
 }
 
 %include <hsbm/hsbm.h>
+%include <hsbm/dual.h>
 
 %nothread;
 PyObject *names_as_list(const hsbm_names *names);

@@ -42,6 +42,13 @@ class Handle:
         made._own(pointer)
         return made
 
+    @classmethod
+    def _borrowing(cls: type[AnyHandle], pointer: object) -> AnyHandle:
+        """The caller keeps the pointer's owner alive."""
+        made = cls.__new__(cls)
+        made.this = pointer
+        return made
+
     def __reduce__(self) -> tuple[Any, ...]:
         raise TypeError(f"a {type(self).__name__} can't be pickled or copied")
 

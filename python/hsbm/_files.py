@@ -35,7 +35,11 @@ def member_columns(reading: Reading) -> list[Any]:
     columns: Any = reading.get("member_column")
     if columns is None:
         return []
-    return list(columns) if hasattr(columns, "__iter__") and not isinstance(columns, str) else [columns]
+    return (
+        list(columns)
+        if hasattr(columns, "__iter__") and not isinstance(columns, str)
+        else [columns]
+    )
 
 
 class FileOptions(Handle):
@@ -56,7 +60,9 @@ class FileOptions(Handle):
         if header not in (None, True, False):
             raise ArgumentError(f"header is {header!r}, but must be True or False")
         if header is not None:
-            self.set("header", _native.HSBM_HEADER_PRESENT if header else _native.HSBM_HEADER_ABSENT)
+            self.set(
+                "header", _native.HSBM_HEADER_PRESENT if header else _native.HSBM_HEADER_ABSENT
+            )
         self.set("columns", text("vertex_column"), text("edge_column"))
         for column in member_columns(reading):
             call(_native.hsbm_io_options_add_member_column, self, str(column))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -74,17 +74,22 @@ class Frame:
 
 
 def _with_row_names(table: Any, reading: Reading) -> Any:
-    """Makes columns of the index, where that says something."""
-    if reading.get("format") not in ("matrix", "categories"):
-        named = any(name is not None and name not in table.columns for name in table.index.names)
-        by_heading = [reading.get("vertex_column"), reading.get("edge_column")]
-        wanted = any(name is not None and name in by_heading for name in table.index.names)
-        return table.reset_index() if named and wanted else table
-    first = table.iloc[:, 0] if table.shape[1] else None
-    if first is not None and table.index.name is None and table.index.dtype.kind == "i":
-        if first.is_unique and not first.isin([0, 1]).all():
+    """Makes columns of the index, where the reader needs it."""
+    if reading.get("format") in ("matrix", "categories"):
+        if _first_column_names_rows(table):
             return table
-    return table.set_axis(table.index.to_flat_index()).reset_index(allow_duplicates=True)
+        return table.set_axis(table.index.to_flat_index()).reset_index(allow_duplicates=True)
+    named = [name for name in table.index.names if name is not None and name not in table.columns]
+    asked = [reading.get("vertex_column"), reading.get("edge_column"), *member_columns(reading)]
+    return table.reset_index() if set(named) & set(asked) else table
+
+
+def _first_column_names_rows(table: Any) -> bool:
+    """As in a file, unless the index does. All-different values would make no hyperedge anyway."""
+    if table.shape[1] == 0 or table.index.name is not None or table.index.dtype.kind != "i":
+        return False
+    first = table.iloc[:, 0]
+    return bool(first.is_unique and not first.isin([0, 1]).all())
 
 
 def _by_position(table: Any, reading: Reading) -> Reading:
@@ -95,4 +100,4 @@ def _by_position(table: Any, reading: Reading) -> Reading:
         if placed.get(keyword) is not None:
             placed[keyword] = positions.get(placed[keyword], placed[keyword])
     placed["member_column"] = [positions.get(name, name) for name in member_columns(reading)]
-    return Reading(**placed)
+    return cast(Reading, placed)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -78,9 +78,17 @@ class Hypergraph(Handle):
     def _build(self, given: Incidence, weights: ArrayLike | None, running: Running) -> None:
         weights = given.weights if weights is None else weights
         weighed = (None, 0) if weights is None else [reals("weights", weights, (len(given.edges),))]
-        count = whole("the number of vertices", len(given.vertices))
-        arrays = integers("offsets", given.offsets, np.int64), integers("pins", given.pins, np.int32)
-        self._own(call(_native.hsbm_hypergraph_new, count, *arrays, *weighed, **running))
+        offsets, pins = (
+            integers("offsets", given.offsets, np.int64),
+            integers("pins", given.pins, np.int32),
+        )
+        count = whole("the number of ids", len(given.edges if given.by_vertex else given.vertices))
+        make = partial(call, _native.hsbm_hypergraph_new, count, offsets, pins, **running)
+        if given.by_vertex:
+            turned = Hypergraph._owning(make(None, 0))
+            self._own(call(_native.hsbm_hypergraph_dual, turned, *weighed, **running))
+        else:
+            self._own(make(*weighed))
         self.vertices, self.edges, self._source = given.vertices, given.edges, None
 
     @cached_property

@@ -20,13 +20,17 @@ TABLE_SLOTS_A_PIN = 4
 
 
 class Incidence(NamedTuple):
-    """Hyperedge e holds the vertices numbered pins[offsets[e]:offsets[e + 1]]."""
+    """Hyperedge e holds the vertices numbered pins[offsets[e]:offsets[e + 1]].
+
+    With `by_vertex`, the arrays list each vertex's hyperedges instead.
+    """
 
     offsets: ArrayLike
     pins: ArrayLike
     vertices: Sequence[Name]
     edges: Sequence[Name]
     weights: ArrayLike | None = None
+    by_vertex: bool = False
 
 
 def from_members(hyperedges: Iterable[Any], also: Iterable[Name] = ()) -> Incidence:
@@ -92,12 +96,13 @@ def from_sparse(matrix: Any) -> Incidence:
     """A row is a vertex, and each entry that is not 0 is a pin."""
     if matrix.ndim != 2:
         raise ArgumentError(f"a sparse matrix must have two dimensions, not {matrix.ndim}")
-    columns = matrix.tocsc()
-    if not columns.data.all():
-        columns = columns.copy()
-        columns.eliminate_zeros()
-    pins = columns.indices[: columns.indptr[-1]]
-    return Incidence(columns.indptr, pins, range(matrix.shape[0]), range(matrix.shape[1]))
+    packed = matrix if matrix.format in ("csr", "csc") else matrix.tocsc()
+    if not packed.data.all():
+        packed = packed.copy()
+        packed.eliminate_zeros()
+    vertices, edges = map(range, matrix.shape)
+    pins = packed.indices[: packed.indptr[-1]]
+    return Incidence(packed.indptr, pins, vertices, edges, by_vertex=packed.format == "csr")
 
 
 def from_dense(matrix: np.ndarray[Any, Any]) -> Incidence:

@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 
 
 def _block_at(address: int, rows: int, width: int) -> Reals:
-    return np.frombuffer((ctypes.c_double * (rows * width)).from_address(address)).reshape(-1, width)
+    first = ctypes.cast(address, ctypes.POINTER(ctypes.c_double))
+    return np.ctypeslib.as_array(first, (rows, width))
 
 
 class Matrix(Handle):

@@ -19,11 +19,10 @@ class Running(TypedDict, total=False):
     progress: Progress
 
 
-class Options(Running, total=False):
-    """The settings of hsbm/options.h. `method` is its recipe."""
+class Searching(Running, total=False):
+    """The settings of hsbm/options.h but the seed. `method` is its recipe."""
 
     method: Literal["auto", "paper"]
-    seed: int
     effort: int
     learning: bool
     regularization: Literal["bethe", "degree"]
@@ -32,6 +31,10 @@ class Options(Running, total=False):
     vote: Literal["largest", "threshold"]
     nu: float
     row_sum_limit: float
+
+
+class Options(Searching, total=False):
+    seed: int
 
 
 def check_keywords(given: Iterable[str], allowed: Iterable[str]) -> None:

@@ -80,9 +80,8 @@ class Partition(Handle):
         """Which of the levels this is."""
         return int(_native.hsbm_partition_level(self))
 
-    def _level_pointers(self) -> list[object]:
-        count = _native.hsbm_partition_level_count(self)
-        return [call(_native.hsbm_partition_at_level, self, level) for level in range(count)]
+    def _at_level(self, level: int) -> object:
+        return call(_native.hsbm_partition_at_level, self, whole("level", level))
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__}: {len(self):,} vertices in {self.k:,} blocks>"
