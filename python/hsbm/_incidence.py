@@ -42,7 +42,8 @@ def from_members(hyperedges: Iterable[Any], also: Iterable[Name] = ()) -> Incide
         members = list(map(_as_collection, edges, members))
     offsets = np.zeros(len(members) + 1, np.int64)
     np.cumsum(np.fromiter(map(len, members), np.int64, len(members)), out=offsets[1:])
-    flat = list(chain(chain.from_iterable(members), also))
+    flat = list(chain.from_iterable(members))
+    flat += also
     try:
         vertices, pins = _number_integers(np.frombuffer(array("q", flat), np.int64))
     except (TypeError, OverflowError):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import repeat
 from typing import Any
@@ -40,7 +40,7 @@ def is_missing(value: object) -> bool:
 def in_order(names: Iterable[Name]) -> list[Name]:
     """The order that a file's names get, so that the same hypergraph has the same labels."""
     listed = list(names)
-    if all(isinstance(name, str) for name in listed) and from_texts(listed) is not listed:
+    if set(map(type, listed)) == {str} and from_texts(listed) is not listed:
         return sorted(listed, key=int)
     try:
         return sorted(listed)
@@ -53,12 +53,12 @@ class Texts(Handle):
 
     _noun = "names"
 
-    def __init__(self, names: Iterable[Hashable]) -> None:
-        texts = tuple(map(str, names))
-        if len(set(texts)) < len(texts):
-            # Such as 1 beside "1".
-            texts = tuple(map(repr, names))
-        self._own(call(_native.hsbm_names_new, texts))
+    def __init__(self, names: Sequence[Name]) -> None:
+        try:
+            self._own(call(_native.hsbm_names_new, tuple(map(str, names))))
+        except ValueError:
+            # Such as 1 beside "1", or a name with a NUL.
+            self._own(call(_native.hsbm_names_new, tuple(map(repr, names))))
 
 
 class Index:

@@ -19,15 +19,24 @@ def is_sparse(data: object) -> bool:
 
 def from_peer(data: Any) -> Incidence | None:
     if is_a(data, "xgi", "Hypergraph", "DiHypergraph"):
-        weights = data.edges.attrs("weight", missing=1).aslist()
-        return from_members(data.edges.members(dtype=dict), data.nodes)._replace(weights=weights)
+        return _from_xgi(data)
     if is_a(data, "hypernetx", "Hypergraph"):
         members = data.incidence_dict
-        weights = data.edges.to_dataframe["weight"].reindex(list(members)).fillna(1)
+        weights = data.edges.user_defined_properties["weight"].astype(float)
+        weights = weights.reindex(list(members)).fillna(data.edges.default_weight)
         return from_members(members, data.nodes)._replace(weights=weights)
     if is_a(data, "networkx", "Graph"):
         return _from_networkx(data)
     return None
+
+
+def _from_xgi(graph: Any) -> Incidence:
+    # Its views copy every hyperedge, which takes five times as long as all else.
+    members, attributes = getattr(graph, "_edge", None), getattr(graph, "_edge_attr", None)
+    if is_a(graph, "xgi", "DiHypergraph") or members is None or attributes is None:
+        members, attributes = graph.edges.members(dtype=dict), graph.edges.attrs.asdict()
+    weights = [found.get("weight", 1) for found in map(attributes.get, members)]
+    return from_members(members, graph.nodes)._replace(weights=weights)
 
 
 def _from_networkx(graph: Any) -> Incidence:

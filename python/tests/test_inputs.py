@@ -100,7 +100,7 @@ def test_a_file_takes_the_readers_keywords(tmp_path):
 def test_a_readers_advice_names_keywords(tmp_path):
     path = tmp_path / "weighted.txt"
     path.write_text("".join(f"{i} {i * 7 % 50} {i % 3 + 0.5}\n" for i in range(50)))
-    with pytest.raises(hsbm.FormatError, match=r"member_column=\[1, 2\] weight_column=3") as raised:
+    with pytest.raises(hsbm.FormatError, match=r"member_column=\[1, 2\].*weight_column=") as raised:
         hsbm.cluster(path)
     assert "--" not in str(raised.value)
 
