@@ -9,6 +9,10 @@
 /* The tool's, from src/cores.c. */
 int32_t usable_cores(void);
 
+/* Gives a list of the distinct names in their order of arrival, and each name's place in it.
+ * Nothing else may hold the list `names`, since comparing them can run any code. */
+PyObject *number_names(PyObject *names, int32_t *numbers, int64_t count);
+
 /* None gives a view of NULL. */
 int get_buffer(PyObject *array, int flags, size_t item_size, Py_buffer *view);
 

@@ -87,6 +87,7 @@ ARRAYS_OF(double)
 %include <hsbm/dual.h>
 
 %nothread;
+PyObject *number_names(PyObject *names, int32_t *numbers, int64_t count);
 PyObject *names_as_list(const hsbm_names *names);
 PyObject *output_as_bytes(const hsbm_output *output);
 int32_t usable_cores(void);

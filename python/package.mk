@@ -10,7 +10,8 @@ python_setting = $(shell $(PYTHON) -c 'from sysconfig import *; print($1)' 2>/de
 PYTHON_CFLAGS = -isystem $(call python_setting,get_path("include")) -Ipython
 # An object file suits only the version of Python that it was compiled for.
 BINDING := $(BUILD)/obj/python/$(call python_setting,get_config_var("SOABI"))
-BINDING_OBJECTS := $(BINDING)/native.o $(BINDING)/glue.o $(BUILD)/obj/src/cores.o
+GLUE_OBJECTS := $(patsubst python/%.c,$(BINDING)/%.o,$(wildcard python/*.c))
+BINDING_OBJECTS := $(BINDING)/native.o $(GLUE_OBJECTS) $(BUILD)/obj/src/cores.o
 EXTENSION := $(STAGE)/hsbm/_native.so
 PYTHON_FILES := $(wildcard python/hsbm/*.py)
 
@@ -24,8 +25,8 @@ $(BUILD)/obj/python/native.c: python/native.i $(HEADERS) | $(AFTER_DEPS)
 $(BINDING_OBJECTS): OWN_CFLAGS += -fPIC -fvisibility=hidden
 $(BINDING)/native.o: OWN_CFLAGS += -Wno-unused-parameter
 $(BINDING)/native.o: $(BUILD)/obj/python/native.c
-$(BINDING)/glue.o: python/glue.c
-$(BINDING)/native.o $(BINDING)/glue.o: python/glue.h $(HEADERS) | $(AFTER_DEPS)
+$(GLUE_OBJECTS): $(BINDING)/%.o: python/%.c
+$(BINDING)/native.o $(GLUE_OBJECTS): python/glue.h $(HEADERS) | $(AFTER_DEPS)
 	@mkdir -p $(@D)
 	$(CC) $(OWN_CFLAGS) $(PYTHON_CFLAGS) $(CPPFLAGS) $(CFLAGS) -c $(filter %.c,$^) -o $@
 

@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hsbm import _native
-from hsbm._call import Handle, Integers, call
+from hsbm._call import Handle, call
 from hsbm._files import Path
 from hsbm._hypergraph import Hypergraph
 from hsbm._labelling import Labelling
 from hsbm._model import Model
-from hsbm._names import ABSENT, Index, Name, in_order, is_missing, read_names
+from hsbm._names import ABSENT, Index, Name, is_missing, ordering, read_names
 from hsbm._partition import Partition
 from hsbm.errors import ArgumentError
 
@@ -50,22 +50,24 @@ def _is_label(value: object) -> bool:
     return not is_missing(value) and value != _native.HSBM_UNASSIGNED
 
 
-def _numbered(values: list[Name], room: int) -> tuple[Integers, Sequence[Name]]:
+def _block_names(values: list[Name], room: int) -> Sequence[Name]:
     """Integers below `room` are their own numbers, and other labels are numbered in order."""
-    names: Sequence[Name] = in_order(filter(_is_label, set(values)))
-    if names and all(isinstance(name, (int, np.integer)) and 0 <= name < room for name in names):
-        names = range(names[-1] + 1)
-    numbers = {name: number for number, name in enumerate(names)}
-    return np.array([numbers.get(value, ABSENT) for value in values], np.int32), names
+    distinct = list(filter(_is_label, set(values)))
+    if all(isinstance(name, (int, np.integer)) and 0 <= name < room for name in distinct):
+        return range(max(distinct, default=0) + 1)
+    return [distinct[place] for place in ordering(distinct)]
 
 
 def given_labels(keyword: str, given: Any, graph: Hypergraph, room: int) -> GivenLabels:
     """Takes an earlier result, a model, a file, a mapping, or a label for each vertex in order."""
+    names: Sequence[Name] = ()
     if isinstance(given, (str, os.PathLike)):
         given = _read(given, graph).to_dict()
     elif isinstance(given, Model):
         given = given.fit
     if isinstance(given, Labelling):
+        # The numbers of blocks that have gone must not be given out again.
+        names = given.block_names if keyword == "start" else ()
         given = given.to_dict()
     if hasattr(given, "items"):
         mapping = dict(given.items())
@@ -81,7 +83,9 @@ def given_labels(keyword: str, given: Any, graph: Hypergraph, room: int) -> Give
                 f"{keyword} has {len(values)} labels for {graph.vertex_count} vertices; to label "
                 "only some, pass a dict"
             )
-    numbers, names = _numbered(values, room)
-    if not names:
+    names = names or _block_names(values, room)
+    numbering = {name: number for number, name in enumerate(names)}
+    numbers = np.array([numbering.get(value, ABSENT) for value in values], np.int32)
+    if (numbers == ABSENT).all():
         raise ArgumentError(f"{keyword} labels no vertex of the hypergraph{example}")
     return GivenLabels(Partition(numbers, len(names)), names)

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from array import array
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from itertools import chain, count
+from itertools import chain, compress, count
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from hsbm import _native
 from hsbm._call import Counts, Integers
-from hsbm._names import Name, in_order, is_missing
+from hsbm._names import Name, is_missing, ordering
 from hsbm.errors import ArgumentError
 
 # Integer names are numbered through a table, if it is no longer than this many times the pins.
@@ -77,20 +77,29 @@ def _number_names(
         place = f"hyperedge {edges[edge]!r}" if edge < len(edges) else "vertices"
         return f"{place} holds {flat[pin]!r:.60}, {cause}"
 
-    arrivals: defaultdict[Name, int] = defaultdict(count().__next__)
-    unread = iter(flat)
+    pins = np.empty(len(flat), np.int32)
     try:
-        pins = np.fromiter(map(arrivals.__getitem__, unread), np.int32, len(flat))
+        distinct = _native.number_names(flat, pins, pins.size)
     except TypeError:
-        pin = len(flat) - 1 - len(list(unread))
-        raise TypeError(refusal(pin, "but a vertex's name must be hashable")) from None
-    for name in filter(is_missing, arrivals):
-        raise ArgumentError(refusal(int(np.argmax(pins == arrivals[name])), "which is no name"))
-    vertices = in_order(arrivals)
-    order = np.fromiter(map(arrivals.__getitem__, vertices), np.int32, len(vertices))
-    numbers = np.empty_like(order)
+        for pin, name in enumerate(flat):
+            if not _is_hashable(name):
+                raise TypeError(refusal(pin, "but a vertex's name must be hashable")) from None
+        raise
+    if set(map(type, distinct)) != {str}:
+        for number in compress(count(), map(is_missing, distinct)):
+            raise ArgumentError(refusal(int(np.argmax(pins == number)), "which is no name"))
+    order = ordering(distinct)
+    numbers = np.empty(len(order), np.int32)
     numbers[order] = np.arange(len(order))
-    return vertices, numbers[pins]
+    return [distinct[place] for place in order], numbers[pins]
+
+
+def _is_hashable(name: object) -> bool:
+    try:
+        hash(name)
+    except TypeError:
+        return False
+    return True
 
 
 def from_sparse(matrix: Any) -> Incidence:

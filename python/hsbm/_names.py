@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import repeat
 from typing import Any
@@ -37,15 +37,13 @@ def is_missing(value: object) -> bool:
         return True
 
 
-def in_order(names: Iterable[Name]) -> list[Name]:
-    """The order that a file's names get, so that the same hypergraph has the same labels."""
-    listed = list(names)
-    if set(map(type, listed)) == {str} and from_texts(listed) is not listed:
-        return sorted(listed, key=int)
+def ordering(names: list[Name]) -> list[int]:
+    """The places in the order that a file's names get, so that a hypergraph has the same labels."""
+    keys = from_texts(names) if set(map(type, names)) == {str} else names
     try:
-        return sorted(listed)
+        return sorted(range(len(keys)), key=keys.__getitem__)
     except TypeError:
-        return sorted(listed, key=lambda name: (type(name).__name__, str(name)))
+        return ordering([(type(name).__name__, str(name)) for name in names])
 
 
 class Texts(Handle):

@@ -29,9 +29,9 @@ def block_table(graph: Hypergraph, found: Labelling) -> Table:
         values = copied(copy, description, fact, shape=found.k, kind=np.float64)
         table[word] = values.astype(np.int32) if word in WHOLE_FACTS else values
     copy, shape = _native.hsbm_description_copy_typical, (found.k, TYPICAL_MEMBERS)
-    typical = copied(copy, description, TYPICAL_MEMBERS, shape=shape, kind=np.int32).tolist()
-    names = ([graph.vertices[vertex] for vertex in row if vertex >= 0] for row in typical)
-    table["typical"] = np.fromiter(names, object, found.k)
+    typical = copied(copy, description, TYPICAL_MEMBERS, shape=shape, kind=np.int32)
+    for place, members in enumerate(named(typical.T, graph.vertices), 1):
+        table[f"typical_{place}"] = members
     return table
 
 

@@ -72,6 +72,16 @@ def test_any_names_and_weights_come_back(seed):
     assert graph.degrees.tolist() == [sum(v in edge for edge in edges) for v in graph.vertices]
 
 
+def test_many_names_are_numbered_as_a_dict_would():
+    # -1 and -2 have one hash, and 1.0 equals 1.
+    chance = random.Random(1)
+    pool = [*map(float, range(-3, 2000)), *range(-3, 2000), *(f"v{i}" for i in range(3000))]
+    edges = [chance.choices(pool, k=4) for _ in range(5000)]
+    graph = hsbm.Hypergraph(edges)
+    assert members(graph) == list(map(set, edges))
+    assert len(graph.vertices) == len(set().union(*edges))
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_a_sparse_matrix_has_its_nonzero_entries_as_pins(seed):
     chance = np.random.default_rng(seed)

@@ -7,7 +7,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pandas as pd
 import pytest
-from conftest import rows
+from conftest import draw, rows
 
 import hsbm
 
@@ -41,7 +41,7 @@ def test_the_tables_count_what_is_there(planted):
     homes = np.array(["xyz"[edge[0] % 3] for edge in planted.edges])
     assert blocks["size"].tolist() == [100] * 3
     assert blocks["enclosed"].tolist() == [sum(homes[inside] == name) for name in "xyz"]
-    assert [{vertex % 3 for vertex in typical} for typical in blocks["typical"]] == [{0}, {1}, {2}]
+    assert (blocks.filter(like="typical").T % 3).to_numpy().tolist() == [[0, 1, 2]] * 5
     assert np.array_equal(hyperedges["mixing"] == 0, inside)
     assert hyperedges["home"][inside].tolist() == homes[inside].tolist()
     shares = named.to_frame("memberships").groupby("vertex")["share"].sum()
@@ -99,7 +99,7 @@ def test_a_model_labels_new_vertices_however_it_was_kept(planted, tool, tmp_path
     files = [hsbm.Model.load(tmp_path / name) for name in ("own.model", "tool.model")]
     for kept in *files, pickle.loads(pickle.dumps(model)):
         assert kept.assign(NEW).to_frame().equals(assigned.to_frame())
-    (tmp_path / "new.txt").write_text("".join(",".join(map(str, edge)) + "\n" for edge in NEW))
+    hsbm.Hypergraph(NEW).save(tmp_path / "new.txt")
     expected = rows(tool("assign", tmp_path / "own.model", tmp_path / "new.txt").stdout)
     assert model.assign(tmp_path / "new.txt").labels.tolist() == list(map(int, expected["block"]))
 
@@ -133,6 +133,25 @@ def test_a_start_keeps_its_numbers_and_names(planted):
         for earlier in before, before.model:
             after = hsbm.cluster(grown, start=earlier).to_frame().block
             assert np.mean(after[:300] == start) > 0.98 and after[300] == start[0]
+
+
+def test_the_number_of_a_block_that_has_gone_is_not_used_again(planted):
+    before = hsbm.cluster(planted.edges, 3, start=[*planted.truth[:-1], 3])
+    assert before.blocks["size"][3] == 0 and before.summary() and before.plot()
+    strangers = [[vertex + 300 for vertex in edge] for edge in draw(50, 1, 300, seed=4)]
+    after = hsbm.cluster(planted.edges + strangers, start=before.model)
+    assert set(after.labels[300:]) == {4}
+
+
+def test_named_labels_are_the_tools(planted, tool, tmp_path):
+    path = tmp_path / "labels.tsv"
+    path.write_text("vertex\tblock\n" + "".join(f"{v}\t{'zyx'[v % 3]}\n" for v in range(90)))
+    for keyword in "known", "start":
+        expected = rows(tool("cluster", planted.path, f"--{keyword}", path).stdout)
+        assert (
+            hsbm.cluster(planted.path, **{keyword: path}).to_frame().block.tolist()
+            == expected["block"]
+        )
 
 
 @pytest.mark.parametrize(
