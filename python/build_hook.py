@@ -31,12 +31,11 @@ class MakeHook(BuildHookInterface):  # type: ignore[type-arg]
         # A new folder, since make would not link again for other libraries or another Python.
         self.stage = Path(tempfile.mkdtemp())
         self.make()
-        extension = self.stage / "hsbm/_native.so"
-        if version == "editable":
-            shutil.copy(extension, Path(self.root, "python/hsbm"))
-        else:
-            build_data["force_include"][str(extension)] = "hsbm/_native.so"
-        build_data["shared_scripts"][str(self.stage / "bin/hsbm")] = "hsbm"
+        for part in (self.stage / "hsbm").iterdir():
+            if version == "editable":
+                shutil.copy(part, Path(self.root, "python/hsbm"))
+            else:
+                build_data["force_include"][str(part)] = f"hsbm/{part.name}"
         build_data.update(pure_python=False, infer_tag=True)
         # `make wheel` names the packages whose code the wheel will carry.
         build_data["extra_metadata"].update(

@@ -15,7 +15,7 @@ BINDING_OBJECTS := $(BINDING)/native.o $(GLUE_OBJECTS) $(BUILD)/obj/src/cores.o
 EXTENSION := $(STAGE)/hsbm/_native.so
 PYTHON_FILES := $(wildcard python/hsbm/*.py)
 
-python: $(EXTENSION) $(STAGE)/bin/hsbm
+python: $(EXTENSION) $(STAGE)/hsbm/_tool
 
 # -includeall follows hsbm.h, and -ignoremissing passes over the C library's headers.
 $(BUILD)/obj/python/native.c: python/native.i $(HEADERS) | $(AFTER_DEPS)
@@ -35,7 +35,7 @@ $(EXTENSION): $(BINDING_OBJECTS) $(STATIC)
 	@mkdir -p $(@D)
 	$(LINK) -shared -Wl,--exclude-libs,ALL $^ $(BLAS_LIBS) $(OTHER_LIBS) -o $@
 
-$(STAGE)/bin/hsbm: $(TOOL_PARTS)
+$(STAGE)/hsbm/_tool: $(TOOL_PARTS)
 	@mkdir -p $(@D)
 	$(LINK) $^ $(BLAS_LIBS) $(OTHER_LIBS) -o $@
 
@@ -68,7 +68,7 @@ wheel: $(VENV)/for-packing $(TOOL_PARTS) $(BINDING_OBJECTS)
 	rm -rf $(BUILD)/wheel $(BUILD)/dist/*.whl
 	BUILD=$(BUILD) BLAS_LIBS='-l:liblapacke.a -lopenblas' LDFLAGS='-s $(LDFLAGS)' \
 	    HSBM_BUNDLED='$(BUNDLED)' \
-	    $(VENV)/bin/hatchling build -t wheel -d $(BUILD)/wheel
+	    $(VENV)/bin/hatchling build -t wheel -d $(BUILD)/wheel >/dev/null
 	PATH="$(abspath $(VENV))/bin:$$PATH" LD_LIBRARY_PATH=$(call openblas_folder,serial) \
 	    auditwheel repair -w $(BUILD)/dist $(BUILD)/wheel/*.whl 2>$(BUILD)/wheel/log || \
 	    { cat $(BUILD)/wheel/log; exit 1; }

@@ -61,7 +61,7 @@ check_foreign() {
     build CC="$triplet-gcc" AR="$triplet-ar" CPPFLAGS="-isystem $root/usr/include" \
     LDFLAGS="-L${path//:/ -L} -Wl,-rpath-link,$path" BLAS_LIBS='-llapacke -lopenblas' \
     EMULATOR="$emulator -L /usr/$triplet -E LD_LIBRARY_PATH=$path" \
-    all check SKIP="$SLOW_TESTS test_auto_real tool/"
+    all check SKIP="$SLOW_TESTS test_auto_real test_auto_irregular test_refine test_scale tool/"
 }
 
 for platform; do

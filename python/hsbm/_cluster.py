@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from numpy.typing import ArrayLike
 
 from hsbm import _native
-from hsbm._call import block_count, call
+from hsbm._call import block_count, call, whole
 from hsbm._clustering import Clustering
 from hsbm._files import Reading
 from hsbm._given_labels import given_labels
@@ -19,6 +19,8 @@ from hsbm.errors import ArgumentError
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack
+
+STABILITY_RUNS = 8
 
 
 class Keywords(Reading, Searching, total=False):
@@ -34,6 +36,7 @@ def cluster(
     known: object = None,
     start: object = None,
     params: Params | None = None,
+    stability: bool | int = False,
     **keywords: Unpack[Keywords],
 ) -> Clustering:
     """Finds the blocks of a hypergraph.
@@ -48,6 +51,7 @@ def cluster(
             for the gaps, a file, a model or an earlier result.
         start: Labels to search from, in the same forms. Blocks keep their numbers or names.
         params: The rates, if they are known. They are then not learned, and they give k.
+        stability: True, or a number of runs, to measure how well each block is found again.
         **keywords: The reader's (format, separator, header, vertex_column, edge_column,
             member_column, weight_column, split, transpose), and the search's (method, effort,
             threads, progress and others).
@@ -71,6 +75,10 @@ def cluster(
         raise
     if earlier and not fixed:
         found = Partition._owning(call(_native.hsbm_partition_renumber, earlier.partition, found))
+    if stability:
+        runs = STABILITY_RUNS if stability is True else whole("stability", stability)
+        arguments = graph, count, params, settings, found, runs
+        found = Partition._owning(call(_native.hsbm_measure_stability, *arguments, **settings.running))
     naming = fixed or earlier
     return Clustering(graph, found, naming.names_for(found.k) if naming else None)
 

@@ -61,6 +61,11 @@ class Partition(Handle):
         return float(_native.hsbm_partition_expected_accuracy(self))
 
     @property
+    def stability(self) -> float:
+        """From 0 to 1, how well the blocks are found again. NaN unless that was measured."""
+        return float(_native.hsbm_partition_stability(self))
+
+    @property
     def structure_found(self) -> bool:
         """False if the blocks explain the hypergraph no better than chance."""
         return bool(_native.hsbm_partition_structure_found(self))

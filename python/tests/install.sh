@@ -27,7 +27,7 @@ PYTHON
 # A wheel may take from the system only what every Linux has, and carries notices for the rest.
 if [[ $1 == *.whl ]]; then
   site=$(echo "$scratch"/lib/python*/site-packages)
-  if ldd "$site"/hsbm/_native.so "$site"/hsbm.scripts/hsbm | grep '=>' | grep -v "=> $site/" |
+  if ldd "$site"/hsbm/{_native.so,_tool} | grep '=>' | grep -v "=> $site/" |
     grep -vE '^\s*lib(c|m|z|pthread|gcc_s)\.so'; then
     echo 'The wheel lacks the libraries above.' && exit 1
   fi

@@ -71,6 +71,14 @@ def test_names_with_the_same_text_are_still_shown():
     assert "'1'" in found.summary()
 
 
+def test_stability_tells_planted_blocks_from_forced_ones(planted, found):
+    measured = hsbm.cluster(planted.edges, 3, stability=True)
+    assert np.isnan(found.stability) and np.array_equal(measured.labels, found.labels)
+    assert measured.stability > 0.95 and min(measured.blocks["stability"]) > 0.95
+    assert pickle.loads(pickle.dumps(measured)).stability == measured.stability
+    assert hsbm.cluster(draw(300, 1, 1800, seed=3), 3, stability=3).stability < 0.6
+
+
 @pytest.mark.parametrize("method", ["auto", "paper", "bare"])
 def test_a_result_is_pickled_whole(planted, method):
     graph = hsbm.Hypergraph(planted.path)
@@ -117,7 +125,7 @@ def test_known_labels_keep_their_names(planted, tmp_path):
     listed = ["red", "0", *[None] * 298]
     for known in {0: "red", 1: "0", 999: "blue"}, listed, pd.Series(listed), tmp_path / "known.tsv":
         blocks = hsbm.cluster(planted.edges, 3, known=known).to_frame().block
-        assert np.mean(blocks == ["red", "0", 1] * 100) > 0.98
+        assert np.mean(blocks == np.array(["red", "0", 1] * 100, object)) > 0.98
 
 
 def test_known_numbers_are_the_labels(planted):
