@@ -78,7 +78,9 @@ def cluster(
     if stability:
         runs = STABILITY_RUNS if stability is True else whole("stability", stability)
         arguments = graph, count, params, settings, found, runs
-        found = Partition._owning(call(_native.hsbm_measure_stability, *arguments, **settings.running))
+        found = Partition._owning(
+            call(_native.hsbm_measure_stability, *arguments, **settings.running)
+        )
     naming = fixed or earlier
     return Clustering(graph, found, naming.names_for(found.k) if naming else None)
 

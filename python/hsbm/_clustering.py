@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import base64
 import html
+import math
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, Literal
@@ -113,8 +114,14 @@ class Clustering(Labelling):
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
+        # A model holds no stability, so the figures travel beside it.
+        kept = () if math.isnan(self.stability) else ("stability", "blocks")
         try:
-            return _unpickle, (self.hypergraph, self.model)
+            return (
+                _unpickle,
+                (self.hypergraph, self.model),
+                {name: getattr(self, name) for name in kept},
+            )
         except ArgumentError:
             # Bare labels have no parameters to make a model of.
             return Clustering, (self.hypergraph, self.labels, self.block_names)

@@ -60,7 +60,7 @@ class Partition(Handle):
         """The mean confidence."""
         return float(_native.hsbm_partition_expected_accuracy(self))
 
-    @property
+    @cached_property
     def stability(self) -> float:
         """From 0 to 1, how well the blocks are found again. NaN unless that was measured."""
         return float(_native.hsbm_partition_stability(self))
