@@ -26,6 +26,11 @@ OPENBLAS_RUNTIMES = $(foreach name,quadmath gomp,$(if $(call found,lib$(name).so
 openblas_folder = /usr/lib/$(shell $(CC) -print-multiarch)/openblas-$1
 STATIC_OPENBLAS = -Wl,-Bstatic $(BLAS_LIBS) -lgfortran -Wl,-Bdynamic $(OPENBLAS_RUNTIMES)
 
+# The kernels need floats that are rounded as floats, which the x87 unit doesn't give.
+ifneq ($(filter __i386__,$(shell $(CC) $(CFLAGS) -dM -E -x c /dev/null 2>/dev/null)),)
+$(error libhsbm does not support 32-bit x86. Build it for x86-64)
+endif
+
 VERSION := $(shell sed -n 's/.*HSBM_VERSION_STRING "\(.*\)"/\1/p' include/hsbm/base.h)
 SONAME := libhsbm.so.$(firstword $(subst ., ,$(VERSION)))
 SHARED := $(BUILD)/lib/libhsbm.so.$(VERSION)

@@ -48,19 +48,18 @@ check_openblas() {
 }
 
 # The tool's tests start it through a shell, which the emulator doesn't follow.
-check_foreign() {
-  local architecture=$1 triplet=$2 emulator=$3 multiarch
-  unpack "$architecture" libopenblas0-serial libopenblas-serial-dev liblapacke liblapacke-dev \
-    libtmglib3 libgfortran5 libjansson4 libjansson-dev zlib1g zlib1g-dev check libsubunit0 \
-    libsubunit-dev librandom123-dev "${@:4}"
-  multiarch=$("$triplet-gcc" -print-multiarch)
-  local libraries=$root/usr/lib/$multiarch
-  local path=$libraries/openblas-serial:$libraries:$root/lib/$multiarch:/usr/$triplet/lib
-  ln -sf "$root/lib/$multiarch/libz.so.1" "$libraries/libz.so"
+check_aarch64() {
+  local triplet=aarch64-linux-gnu
+  unpack arm64 libopenblas0-serial libopenblas-serial-dev liblapacke liblapacke-dev libtmglib3 \
+    libgfortran5 libjansson4 libjansson-dev zlib1g zlib1g-dev check libsubunit0 libsubunit-dev \
+    librandom123-dev
+  local libraries=$root/usr/lib/$triplet
+  local path=$libraries/openblas-serial:$libraries:$root/lib/$triplet:/usr/$triplet/lib
+  ln -sf "$root/lib/$triplet/libz.so.1" "$libraries/libz.so"
   PKG_CONFIG_SYSROOT_DIR=$root PKG_CONFIG_LIBDIR=$libraries/pkgconfig \
-    build CC="$triplet-gcc" AR="$triplet-ar" CPPFLAGS="-isystem $root/usr/include" \
+    build CC=$triplet-gcc AR=$triplet-ar CPPFLAGS="-isystem $root/usr/include" \
     LDFLAGS="-L${path//:/ -L} -Wl,-rpath-link,$path" BLAS_LIBS='-llapacke -lopenblas' \
-    EMULATOR="$emulator -L /usr/$triplet -E LD_LIBRARY_PATH=$path" \
+    EMULATOR="qemu-aarch64 -L /usr/$triplet -E LD_LIBRARY_PATH=$path" \
     all check SKIP="$SLOW_TESTS test_auto_real test_auto_irregular test_refine test_scale tool/"
 }
 
@@ -70,8 +69,8 @@ for platform; do
   case $platform in
     gcc-* | clang-*) build CC="$platform" all check ;;
     openblas-*) (check_openblas "${platform#*-}") ;;
-    aarch64) check_foreign arm64 aarch64-linux-gnu qemu-aarch64 ;;
-    i686) check_foreign i386 i686-linux-gnu qemu-i386 libquadmath0 ;;
+    aarch64) check_aarch64 ;;
+    i686) { ! build CC='gcc -m32' 2>&1; } | grep 'does not support 32-bit x86' ;;
     git-url) CFLAGS=-O1 python/tests/install.sh "git+file://$PWD@$(git rev-parse HEAD)" ;;
     *) echo "There is no platform $platform." >&2 && exit 2 ;;
   esac

@@ -119,8 +119,7 @@ dist-check: unpacked
 
 # PLATFORMS=aarch64 checks one of them.
 PLATFORMS ?= gcc-11 clang-13 openblas-pthread openblas-openmp openblas-serial aarch64 i686 git-url
-PLATFORM_PACKAGES := gcc-11 clang-13 gcc-aarch64-linux-gnu libc6-dev-arm64-cross \
-    gcc-i686-linux-gnu libc6-dev-i386-cross qemu-user git
+PLATFORM_PACKAGES := gcc-11 clang-13 gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user git
 
 platform-check:
 	$(call apt_install,$(PLATFORM_PACKAGES))
