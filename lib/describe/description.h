@@ -27,9 +27,4 @@ struct hsbm_description {
 hsbm_status hsbmi_check_described(hsbm_context *context, const hsbm_hypergraph *graph,
                                   const hsbm_partition *partition);
 
-static inline const hsbm_partition *hsbmi_level_of(const hsbm_partition *partition, int32_t level)
-{
-    return partition->levels ? partition->levels->partitions[level] : partition;
-}
-
 #endif
