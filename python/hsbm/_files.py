@@ -91,12 +91,13 @@ class Output(Handle):
     _noun = "output"
 
 
-def write_file(path: Path, writer: Callable[..., Any], *arguments: object) -> None:
-    """The file appears whole or not at all."""
+def write_file(path: Path, writer: Callable[..., Any], *arguments: object) -> list[str]:
+    """The file appears whole or not at all. Returns what its format could not hold."""
     output = Output._owning(call(_native.hsbm_output_open, path))
     try:
         call(writer, *arguments, output)
         call(_native.hsbm_output_commit, output)
+        return str(_native.hsbm_output_notices(output)).splitlines()
     finally:
         # A traceback would keep the output alive, and with it a temporary file.
         output._free()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import warnings
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
@@ -139,8 +140,9 @@ class Hypergraph(Handle):
         return offsets, pins
 
     def save(self, path: Path) -> None:
-        """Writes the format that the path's extension names, as `hsbm convert` does."""
-        write_file(path, _native.hsbm_dataset_write, self._dataset, FileOptions({}))
+        """Writes the format that the path's extension names, and warns of what that can't hold."""
+        for loss in write_file(path, _native.hsbm_dataset_write, self._dataset, FileOptions({})):
+            warnings.warn(f"{path}: {loss}", stacklevel=2)
 
     @cached_property
     def _dataset(self) -> Dataset:
@@ -171,18 +173,21 @@ def _incidence(data: Any, reading: Reading) -> Incidence:
         return data
     if isinstance(data, Hypergraph):
         return data._incidence()
+    found = from_peer(data)
+    if found is not None:
+        return found
     if getattr(data, "ndim", None) == 2:
         raise TypeError(
             "a dense array is ambiguous. If a row is a vertex and a column a hyperedge, pass "
             "scipy.sparse.csc_array(data). If a row lists a hyperedge's members, pass data.tolist()"
         )
-    found = from_peer(data)
-    if found is None and (isinstance(data, bytes) or not isinstance(data, Iterable)):
+    # The tables of Polars and Arrow would pass for a list of their columns.
+    if isinstance(data, bytes) or hasattr(data, "columns") or not isinstance(data, Iterable):
         raise TypeError(
             f"data is of type {type(data).__name__}, but must be a path, hyperedges, a pandas "
             "table, a SciPy sparse matrix, or an object of XGI, HyperNetX or NetworkX"
         )
-    return from_members(data) if found is None else found
+    return from_members(data)
 
 
 def as_hypergraph(data: object, weights: ArrayLike | None, keywords: Loading) -> Hypergraph:

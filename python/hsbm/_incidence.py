@@ -35,9 +35,9 @@ class Incidence(NamedTuple):
 
 def from_members(hyperedges: Iterable[Any], also: Iterable[Name] = ()) -> Incidence:
     """Takes each hyperedge's members, or a mapping to them. `also` adds vertices."""
-    named = isinstance(hyperedges, Mapping)
     members = list(hyperedges.values() if isinstance(hyperedges, Mapping) else hyperedges)
-    edges = list(hyperedges) if named else range(len(members))
+    # A pandas Series has keys too.
+    edges = list(hyperedges.keys()) if hasattr(hyperedges, "keys") else range(len(members))
     if not set(map(type, members)) <= {list, tuple, set, frozenset}:
         members = list(map(_as_collection, edges, members))
     offsets = np.zeros(len(members) + 1, np.int64)
@@ -48,6 +48,15 @@ def from_members(hyperedges: Iterable[Any], also: Iterable[Name] = ()) -> Incide
         vertices, pins = _number_integers(np.frombuffer(array("q", flat), np.int64))
     except (TypeError, OverflowError):
         vertices, pins = _number_names(flat, offsets, edges)
+    if (
+        vertices == [0, 1]
+        and len(members) > 1
+        and min(map(len, members)) == max(map(len, members)) > 2
+    ):
+        raise ArgumentError(
+            "the hyperedges look like rows of 0 and 1. If a row is a vertex and a column a "
+            "hyperedge, pass scipy.sparse.csc_array(data)"
+        )
     return Incidence(offsets, pins[: offsets[-1]], vertices, edges)
 
 

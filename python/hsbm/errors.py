@@ -3,6 +3,8 @@
 Each is also the built-in exception that fits it. Running out of memory is a plain MemoryError.
 """
 
+import errno
+import os
 import re
 
 from hsbm import _native
@@ -26,6 +28,10 @@ class LimitError(Error, ValueError):
 
 class FileError(Error, OSError):
     """A file could not be opened, read or written."""
+
+
+class _MissingFileError(FileError, FileNotFoundError):
+    pass
 
 
 class NoPartitionError(Error, RuntimeError):
@@ -73,4 +79,6 @@ def _in_keywords(message: str) -> str:
 
 
 def _from_status(status: int, message: str) -> Exception:
+    if status == _native.HSBM_ERROR_IO and message.endswith(os.strerror(errno.ENOENT)):
+        return _MissingFileError(message)
     return _EXCEPTIONS.get(status, Error)(_in_keywords(message))

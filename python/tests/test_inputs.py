@@ -107,6 +107,15 @@ def test_a_file_takes_the_readers_keywords(tmp_path):
     assert (members(again), again.weights.tolist()) == (members(graph), [7, 8])
 
 
+def test_saving_warns_of_what_is_lost(tmp_path):
+    with pytest.warns(UserWarning, match="weights"):
+        hsbm.Hypergraph([[1, 2], [2, 3]], [2, 5]).save(tmp_path / "edges.txt")
+
+
+def test_a_series_names_its_hyperedges():
+    assert hsbm.Hypergraph(pd.Series([[1, 2], [2, 3]], ["x", "x"])).edges == ["x", "x"]
+
+
 def test_a_readers_advice_names_keywords(tmp_path):
     path = tmp_path / "weighted.txt"
     path.write_text("".join(f"{i} {i * 7 % 50} {i % 3 + 0.5}\n" for i in range(50)))
@@ -192,6 +201,7 @@ def test_hypernetx_keeps_names_and_weights(planted, found):
 
 REFUSALS = [
     (np.eye(3), {}, TypeError, r"csc_array\(data\).*data.tolist\(\)"),
+    (np.eye(3, dtype=int).tolist(), {}, ValueError, "rows of 0 and 1"),
     (7, {}, TypeError, "of type int"),
     (b"edges.txt", {}, TypeError, "of type bytes"),
     ([[1, 2], "ab"], {}, TypeError, "hyperedge 1 is 'ab'"),
@@ -200,7 +210,7 @@ REFUSALS = [
     ([[1, 2], [2, float("nan")]], {}, ValueError, "hyperedge 1 holds nan"),
     ([["a", pd.NA]], {}, ValueError, "hyperedge 0 holds <NA>"),
     ([], {}, ValueError, "no vertices"),
-    ("no such file", {}, OSError, "no such file"),
+    ("no such file", {}, FileNotFoundError, "no such file"),
     (pd.DataFrame({"order": [1, 1], "item": [2, 3]}), {}, ValueError, "'order', 'item'.*edge_col"),
     (pd.DataFrame(), {}, ValueError, "table"),
     (pd.DataFrame({"a": [1]}), {"member_column": "b"}, ValueError, "'b'"),
