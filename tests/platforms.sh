@@ -35,8 +35,8 @@ check_openblas() {
   local platform=openblas
   rm -rf "${folder:?}/$platform"/{bin,lib,tests,examples,installed}
   export LD_LIBRARY_PATH=$libraries
-  build CC="gcc -B$libraries" LDFLAGS="-Wl,-Map=$root/%.map" "$folder/$platform/bin/hsbm"
-  grep -q "$libraries/libopenblas.a" "$root"/*.map
+  build CC="gcc -B$libraries" LDFLAGS="-Wl,-Map=$root/tool.map" "$folder/$platform/bin/hsbm"
+  grep -q "$libraries/libopenblas.a" "$root/tool.map"
   build CC="gcc -B$libraries" check SKIP="$SLOW_TESTS"
   ldd "$folder/$platform/tests/host/test_guest" | grep "$libraries/libopenblas.so"
   build CC="gcc -B$libraries" install PREFIX="$folder/$platform/installed"
