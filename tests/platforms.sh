@@ -70,7 +70,7 @@ for platform; do
     gcc-* | clang-*) build CC="$platform" all check ;;
     openblas-*) (check_openblas "${platform#*-}") ;;
     aarch64) check_aarch64 ;;
-    i686) { ! build CC='gcc -m32' 2>&1; } | grep 'does not support 32-bit x86' ;;
+    i686) grep 'does not support 32-bit x86' < <(build CC='gcc -m32' 2>&1) ;;
     git-url) CFLAGS=-O1 python/tests/install.sh "git+file://$PWD@$(git rev-parse HEAD)" ;;
     *) echo "There is no platform $platform." >&2 && exit 2 ;;
   esac
