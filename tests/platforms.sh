@@ -6,6 +6,7 @@ set -euo pipefail
 folder=$1
 shift
 export CK_TIMEOUT_MULTIPLIER=40
+not_quick="$SLOW_TESTS test_auto_real test_auto_irregular test_refine test_scale"
 
 # Unpacks Debian's packages for the architecture $1 into $root, with package lists of its own.
 unpack() {
@@ -37,7 +38,7 @@ check_openblas() {
   export LD_LIBRARY_PATH=$libraries
   build CC="gcc -B$libraries" LDFLAGS="-Wl,-Map=$root/tool.map" "$folder/$platform/bin/hsbm"
   grep -q "$libraries/libopenblas.a" "$root/tool.map"
-  build CC="gcc -B$libraries" check SKIP="$SLOW_TESTS"
+  build CC="gcc -B$libraries" check SKIP="$not_quick"
   ldd "$folder/$platform/tests/host/test_guest" | grep "$libraries/libopenblas.so"
   build CC="gcc -B$libraries" install PREFIX="$folder/$platform/installed"
   local flags
@@ -60,7 +61,7 @@ check_aarch64() {
     build CC=$triplet-gcc AR=$triplet-ar CPPFLAGS="-isystem $root/usr/include" \
     LDFLAGS="-L${path//:/ -L} -Wl,-rpath-link,$path" BLAS_LIBS='-llapacke -lopenblas' \
     EMULATOR="qemu-aarch64 -L /usr/$triplet -E LD_LIBRARY_PATH=$path" \
-    all check SKIP="$SLOW_TESTS test_auto_real test_auto_irregular test_refine test_scale tool/"
+    all check SKIP="$not_quick tool/"
 }
 
 for platform; do
