@@ -23,7 +23,7 @@ $(BUILD)/obj/python/native.c: python/native.i $(HEADERS) | $(AFTER_DEPS)
 	swig -python -Werror -includeall -ignoremissing -w201 -interface _native -Iinclude -o $@ $<
 
 $(BINDING_OBJECTS): OWN_CFLAGS += -fPIC -fvisibility=hidden
-$(BINDING)/native.o: OWN_CFLAGS += -Wno-unused-parameter
+$(BINDING)/native.o: OWN_CFLAGS += -Wno-unused-parameter -Wno-missing-field-initializers
 $(BINDING)/native.o: $(BUILD)/obj/python/native.c
 $(GLUE_OBJECTS): $(BINDING)/%.o: python/%.c
 $(BINDING)/native.o $(GLUE_OBJECTS): python/glue.h $(HEADERS) | $(AFTER_DEPS)
