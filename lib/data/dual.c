@@ -6,7 +6,7 @@
 #include "data/hypergraph.h"
 
 enum {
-    BUCKET_BITS = 13,
+    BUCKET_BITS = 14,
     BUCKET_VERTICES = 1 << BUCKET_BITS,
     /* A slice of the hyperedges has this many pins, or enough to outweigh its row of `places`. */
     SLICE_PINS = 1 << 17,

@@ -129,10 +129,12 @@ def integers(name: str, values: ArrayLike, kind: type[Number]) -> NDArray[Number
     given = np.asarray(values)
     if given.ndim != 1 or (given.size and given.dtype.kind not in "iub"):
         raise TypeError(f"{name} must be a one-dimensional array of integers")
-    cast = np.ascontiguousarray(given, kind)
-    if not np.can_cast(given.dtype, kind) and not np.array_equal(cast, given):
-        raise ArgumentError(f"{name}[{np.argmax(cast != given)}] is out of range")
-    return cast
+    if given.size and not np.can_cast(given.dtype, kind):
+        limits = np.iinfo(np.dtype(kind).name)
+        if given.min() < limits.min or given.max() > limits.max:
+            place = np.argmax((given < limits.min) | (given > limits.max))
+            raise ArgumentError(f"{name}[{place}] is out of range")
+    return np.ascontiguousarray(given, kind)
 
 
 def reals(name: str, values: ArrayLike, shape: tuple[int, ...]) -> Reals:

@@ -6,6 +6,7 @@ Usage: bench_python.py [VERTICES [KIND...]], with the package installed.
 import sys
 import tempfile
 import time
+import warnings
 from itertools import pairwise
 from pathlib import Path
 
@@ -33,7 +34,9 @@ def lists(name=int):
 
 
 def path():
-    GRAPH.save(Path(FOLDER.name, "edges.txt"))
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")
+        GRAPH.save(Path(FOLDER.name, "edges.txt"))
     return Path(FOLDER.name, "edges.txt")
 
 
@@ -84,6 +87,6 @@ print(f"{'input':10} {'wall, s':>8} {'of C':>6} {'CPU, s':>8} {'of C':>6}")
 for kind in sys.argv[2:] or KINDS:
     data = KINDS[kind]()
     # In turns, so that both meet the same noise.
-    rounds = 7 if kind in ("csc", "csr", "path") else 2
+    rounds = 15 if kind in ("csc", "csr", "path") else 2
     c, own = np.min([[seconds(from_c), seconds(from_python, data)] for _ in range(rounds)], axis=0)
     print(f"{kind:10} {own[0]:8.2f} {own[0] / c[0]:6.2f} {own[1]:8.2f} {own[1] / c[1]:6.2f}")

@@ -43,7 +43,7 @@ static bool is_dual(const hsbm_hypergraph *graph, hsbm_hypergraph *dual)
 START_TEST(drawn_hypergraphs_keep_their_pins_in_the_dual)
 {
     /* Around the edges of a bucket, and past those of a slice. */
-    const int32_t sizes[] = {100, 8191, 8192, 8193, 70000};
+    const int32_t sizes[] = {100, 16383, 16384, 16385, 70000};
     for (int i = 0; i < COUNT_OF(sizes); i++) {
         hsbm_context *context = fixture_context(1 + i % 3);
         hsbm_params *params = fixture_params(context, 2, 3, 0.5);
