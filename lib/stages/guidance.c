@@ -6,6 +6,7 @@
 
 #include "data/options.h"
 #include "fit/known.h"
+#include "stages/starts.h"
 
 /* The held-out labels that only the one or only the other predicts. */
 typedef struct {
@@ -33,9 +34,8 @@ static int32_t hold_out(const hsbm_partition *known, int32_t fold, int32_t *seen
     return held;
 }
 
-static hsbm_status try_fold(hsbmi_problem problem, hsbmi_stage stage, const hsbm_params *params,
-                            hsbmi_search_fn guided, const hsbm_partition *unguided, int32_t fold,
-                            wins *count)
+static hsbm_status try_fold(hsbmi_problem problem, hsbmi_stage stage,
+                            const hsbm_partition *unguided, int32_t fold, wins *count)
 {
     const hsbm_partition *known = problem.known;
     int32_t k = known->k;
@@ -53,7 +53,8 @@ static hsbm_status try_fold(hsbmi_problem problem, hsbmi_stage stage, const hsbm
         problem.known = options.known;
         int32_t named = unguided->k == k ? k : HSBM_FIND_K;
         status = hsbmi_name_by_known(&problem, unguided, &named, names);
-        status = status == HSBM_OK ? guided(stage, k, params, &fit) : status;
+        status = status == HSBM_OK ? hsbmi_run_stages(stage, HSBMI_FROM_KNOWN_LABELS, k, NULL, &fit)
+                                   : status;
     }
     double total = 0;
     for (int32_t t = 0; t < k && fit; t++) {
@@ -76,7 +77,7 @@ static hsbm_status try_fold(hsbmi_problem problem, hsbmi_stage stage, const hsbm
 }
 
 hsbm_status hsbmi_known_labels_guide(const hsbmi_problem *problem, hsbmi_stage stage,
-                                     const hsbm_params *params, hsbmi_search_fn guided,
+
                                      const hsbm_partition *unguided, bool *guide)
 {
     wins count = {0};
@@ -84,7 +85,7 @@ hsbm_status hsbmi_known_labels_guide(const hsbmi_problem *problem, hsbmi_stage s
     for (int32_t fold = 0;
          fold < HSBMI_FOLDS && fabs(lead_of(count)) < HSBMI_DECISIVE_LEAD && status == HSBM_OK;
          fold++) {
-        status = try_fold(*problem, stage, params, guided, unguided, fold, &count);
+        status = try_fold(*problem, stage, unguided, fold, &count);
     }
     *guide = lead_of(count) > HSBMI_GUIDING_LEAD ||
              count.excess < HSBMI_GUIDING_LEAD * sqrt(count.variance);

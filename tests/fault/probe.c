@@ -39,6 +39,11 @@ void probe_close(void)
     ck_assert(!books.misused);
 }
 
+enum {
+    /* A call that gets further is repeating its search, and the work grows with the square. */
+    EVERY_TURN_UNTIL = 1500
+};
+
 void probe_begin(const char *call)
 {
     probe.call = call;
@@ -141,7 +146,7 @@ void probe_judge(hsbm_status status)
     require(context->depth == 0 && !context->pool, "call left open");
     require(!books.misused, "callback misused");
     if (probe.spoiled || books.refused) {
-        probe.turn++;
+        probe.turn += 1 + (probe.turn > EVERY_TURN_UNTIL ? probe.turn / 8 : 0);
     } else {
         probe.phase++;
         probe.turn = 1;

@@ -1,7 +1,8 @@
 /* PROBE(call) makes one valid call over and over, with one fault each time: every argument spoiled
  * in every way that its macro lists, every allocation refused, and every progress report answered
  * with a request to stop. Each failure must give the right status and a message, leak nothing and
- * leave `out` untouched. Each success must give the same labels. */
+ * leave `out` untouched. Each success must give the same labels. Of a call that repeats its
+ * search, only some of the later faults are tried. */
 #ifndef TESTS_FAULT_PROBE_H
 #define TESTS_FAULT_PROBE_H
 

@@ -283,6 +283,22 @@ START_TEST(mostly_isolated_vertices_survive_every_fault)
 }
 END_TEST
 
+START_TEST(measuring_stability_survives_every_fault)
+{
+    probe_open();
+    pipeline p = run_pipeline(HSBM_RECIPE_AUTO, 40, 2);
+    pipeline other = run_pipeline(HSBM_RECIPE_AUTO, 30, 2);
+    assert_ok(context, hsbm_options_set_effort(context, p.options, 1));
+    PROBE(hsbm_measure_stability(CONTEXT, NEED(p.graph), WRONG(2, 0), NULL, p.options,
+                                 MATCH(p.corrected, other.corrected), WRONG(2, 0), NEW(partition)));
+    ck_assert_double_nan(hsbm_partition_stability(NULL));
+    ck_assert_double_nan(hsbm_partition_block_stability(NULL, 0));
+    free_pipeline(p);
+    free_pipeline(other);
+    probe_close();
+}
+END_TEST
+
 enum {
     DIAGONAL_SIZE = 50
 };
@@ -320,16 +336,12 @@ END_TEST
 
 Suite *test_suite(void)
 {
-    const TTest *tests[] = {the_binary_pipeline_survives_every_fault,
-                            the_general_pipeline_survives_every_fault,
-                            the_automatic_pipeline_survives_every_fault,
-                            estimates_and_posteriors_survive_every_fault,
-                            each_way_to_cluster_survives_every_fault,
-                            an_irregular_hypergraph_survives_every_fault,
-                            wide_hyperedges_survive_every_fault,
-                            very_many_blocks_survive_every_fault,
-                            mostly_isolated_vertices_survive_every_fault,
-                            a_callers_matrix_survives_every_fault,
-                            NULL};
+    const TTest *tests[] = {
+        the_binary_pipeline_survives_every_fault,     the_general_pipeline_survives_every_fault,
+        the_automatic_pipeline_survives_every_fault,  estimates_and_posteriors_survive_every_fault,
+        each_way_to_cluster_survives_every_fault,     an_irregular_hypergraph_survives_every_fault,
+        wide_hyperedges_survive_every_fault,          very_many_blocks_survive_every_fault,
+        mostly_isolated_vertices_survive_every_fault, measuring_stability_survives_every_fault,
+        a_callers_matrix_survives_every_fault,        NULL};
     return fixture_suite("inference under faults", tests);
 }
