@@ -4,6 +4,7 @@
 
 #include <hsbm/cluster.h>
 
+#include "core/context.h"
 #include "data/options.h"
 #include "fit/known.h"
 #include "stages/starts.h"
