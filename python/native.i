@@ -11,7 +11,6 @@
 %}
 
 %{
-#include <hsbm/dual.h>
 #include <hsbm/hsbm.h>
 
 #include "glue.h"
@@ -84,7 +83,6 @@ ARRAYS_OF(double)
 }
 
 %include <hsbm/hsbm.h>
-%include <hsbm/dual.h>
 
 %nothread;
 PyObject *number_names(PyObject *names, int32_t *numbers, int64_t count);

@@ -32,6 +32,7 @@ accurate='accuracy[^0-9]+(0\.9[5-9]|1)'
 build "$root/examples/cluster.c" hsbm
 [[ $(ldd program) == *"$prefix/lib/libhsbm.so.1"* ]]
 expect shared "$halves" ./program
+expect 'little address space' "$halves" bash -c 'ulimit -v 150000; OPENBLAS_NUM_THREADS=1 timeout 10 ./program'
 
 read -ra static < <(pkg-config --static --cflags --libs hsbm)
 cc -static "$root/examples/cluster.c" "${static[@]}" -o program
@@ -60,6 +61,9 @@ for example in stages own_stage; do
   build "$root/examples/$example.c" hsbm
   expect $example "$accurate" ./program
 done
+
+build "$root/examples/follow.c" hsbm
+expect follow '^day 4: 4 blocks' ./program
 
 build "$root/examples/igraph/bipartite.c" hsbm igraph
 expect igraph '^0 1 0 1 0 1 0 1$' ./program

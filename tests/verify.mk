@@ -60,7 +60,8 @@ sanitize: sanitized-kernels
 	CK_TIMEOUT_MULTIPLIER=20 $(MAKE) $(call build_in,sanitize) $(SANITIZE) check
 
 # OpenBLAS is not instrumented, so its own threads would raise false alarms.
-THREADED_TESTS := test_guest test_parallel test_hypergraph test_auto_real test_refine test_scale
+THREADED_TESTS := test_guest test_parallel test_hypergraph test_auto_real test_refine test_scale \
+    test_belief test_assign test_escapes
 thread-check:
 	OPENBLAS_NUM_THREADS=1 CK_TIMEOUT_MULTIPLIER=20 $(MAKE) $(call build_in,thread) CC=clang \
 	    CFLAGS='-O2 -gline-tables-only -fsanitize=thread' check ONLY='$(THREADED_TESTS)'

@@ -7,7 +7,6 @@
 #include <hsbm/compare.h>
 #include <hsbm/context.h>
 #include <hsbm/describe.h>
-#include <hsbm/dual.h>
 #include <hsbm/hypergraph.h>
 #include <hsbm/inspect.h>
 #include <hsbm/io.h>

@@ -46,6 +46,14 @@ HSBM_API hsbm_status hsbm_hypergraph_count_components(hsbm_context *context,
                                                       const hsbm_hypergraph *graph,
                                                       int32_t *components, int32_t *isolated);
 
+/* Makes the dual: a vertex for each hyperedge of `graph`, and a hyperedge for each vertex. So a
+ * host that lists each vertex's hyperedges can give those lists to hsbm_hypergraph_new, and take
+ * the dual. `weights` has one entry a hyperedge of the dual, or is NULL with `weight_count` 0.
+ * O(pins). Returns HSBM_ERROR_LIMIT if `graph` has 2^31 hyperedges or more. Since 1.1. */
+HSBM_API hsbm_status hsbm_hypergraph_dual(hsbm_context *context, const hsbm_hypergraph *graph,
+                                          const double *weights, int64_t weight_count,
+                                          hsbm_hypergraph **dual);
+
 /* Starts a hypergraph on `vertex_count` vertices, to be filled edge by edge. */
 HSBM_API hsbm_status hsbm_builder_new(hsbm_context *context, int32_t vertex_count,
                                       hsbm_builder **builder);

@@ -1,6 +1,6 @@
 /* Placing each pin at once would miss the cache twice. So the pins first go to the bucket of their
  * vertex, in a few hundred streams, and each bucket is then put in order inside the cache. */
-#include <hsbm/dual.h>
+#include <hsbm/hypergraph.h>
 
 #include "core/batches.h"
 #include "data/hypergraph.h"

@@ -1,4 +1,4 @@
-#include <hsbm/dual.h>
+#include <hsbm/hypergraph.h>
 #include <math.h>
 #include <stdbool.h>
 

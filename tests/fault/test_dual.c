@@ -1,4 +1,4 @@
-#include <hsbm/dual.h>
+#include <hsbm/hypergraph.h>
 
 #include "fault/probe.h"
 
