@@ -188,7 +188,7 @@ hsbm_status hsbmi_find_consensus(const hsbmi_problem *problem, int32_t k, const 
         status = hsbmi_score_like(problem, fit, *mean);
     }
     /* Beliefs that mix several answers score low, but the evidence is at least that of each. */
-    for (int32_t r = 0; r < self.count && status == HSBM_OK; r++) {
+    for (int32_t r = 0; r < self.count && status == HSBM_OK && (*mean)->k > 1; r++) {
         (*mean)->score = fmax((*mean)->score, self.runs[r]->score);
     }
     for (int32_t r = 0; r < HSBMI_MOST_RUNS; r++) {

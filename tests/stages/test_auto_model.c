@@ -322,12 +322,30 @@ START_TEST(blocks_that_differ_in_degree_are_found)
 }
 END_TEST
 
+START_TEST(with_k_given_more_effort_never_lowers_the_score)
+{
+    for (int32_t k = 5; k <= 25; k += 10) {
+        trial_model model = {1500, 20, {{2, 4, 0.6, 1}, {5, 5, 0.9, 0.7}}, .tail = 2};
+        trial t = trial_new(model, k);
+        double last = -INFINITY;
+        for (int32_t effort = 1; effort <= 4; effort++) {
+            assert_ok(t.context, hsbm_options_set_effort(t.context, t.options, effort));
+            trial_cluster(&t, k);
+            ck_assert_double_ge(hsbm_partition_score(t.found), last);
+            last = hsbm_partition_score(t.found);
+        }
+        trial_free(&t);
+    }
+}
+END_TEST
+
 Suite *test_suite(void)
 {
     return fixture_suite(
         "auto on the model",
         (const TTest *const[]){no_seed_of_fifty_gets_stuck, confidences_are_calibrated,
                                noise_shows_no_structure_for_a_given_k, noise_is_one_block,
+                               with_k_given_more_effort_never_lowers_the_score,
                                true_labels_give_the_true_parameters_even_if_half_are_hidden,
                                an_order_that_avoids_the_blocks_is_estimated_at_weight_zero,
                                a_dense_noise_order_gets_no_weight_and_hides_nothing,

@@ -171,24 +171,6 @@ START_TEST(a_result_has_the_score_of_its_beliefs_which_beats_its_labels_and_chan
 }
 END_TEST
 
-START_TEST(with_k_given_more_effort_never_lowers_the_score)
-{
-    for (int32_t k = 5; k <= 25; k += 10) {
-        trial_model model = UNEVEN;
-        model.n = 1500;
-        trial t = trial_new(model, k);
-        double last = -INFINITY;
-        for (int32_t effort = 1; effort <= 4; effort++) {
-            assert_ok(t.context, hsbm_options_set_effort(t.context, t.options, effort));
-            trial_cluster(&t, k);
-            ck_assert_double_ge(hsbm_partition_score(t.found), last);
-            last = hsbm_partition_score(t.found);
-        }
-        trial_free(&t);
-    }
-}
-END_TEST
-
 START_TEST(splits_do_not_depend_on_the_threads)
 {
     trial_model model = UNEVEN;
@@ -213,7 +195,7 @@ Suite *test_suite(void)
                             classes_inside_schools_are_two_levels,
                             flat_blocks_have_one_level_and_each_label_is_the_likeliest,
                             a_result_has_the_score_of_its_beliefs_which_beats_its_labels_and_chance,
-                            with_k_given_more_effort_never_lowers_the_score,
+
                             splits_do_not_depend_on_the_threads,
                             NULL};
     return fixture_suite("refinement", tests);
