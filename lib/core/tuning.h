@@ -55,7 +55,7 @@
 #define HSBMI_SHUFFLES 99
 
 /* A fit that doesn't even beat so many has no information that could be told from chance. */
-#define HSBMI_FIRST_SHUFFLES 9
+#define HSBMI_FIRST_SHUFFLES 19
 
 /* Beliefs that gain fewer nats are what is left of a start that the fit was forgetting. */
 #define HSBMI_LEAST_GAIN 0.25

@@ -139,9 +139,8 @@ static hsbm_status set_count(const hsbmi_problem *problem, int32_t k, const hsbm
     return status;
 }
 
-/* An earlier answer needs one round of splits and one fit. Its unassigned vertices are
- * split as a block of their own, which finds the blocks that are new. The fit dissolves the rest.
- */
+/* An earlier answer needs one round of splits and one fit. Its unassigned vertices are split as a
+ * block of their own, which finds the blocks that are new. The fit dissolves the rest. */
 static hsbm_status update(const hsbmi_problem *problem, const hsbm_partition *start,
                           hsbm_partition **fit, hsbm_partition **finer)
 {

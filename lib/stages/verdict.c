@@ -44,30 +44,50 @@ static double gain_of(const hsbm_partition *fit)
     return fit->score > 0 ? INFINITY : fit->score - fit->blank;
 }
 
-/* Counts the shuffles that gain less than the fit, up to the first that doesn't. */
-static hsbm_status count_beaten(const hsbmi_problem *problem, hsbmi_stage stage,
-                                const hsbm_params *params, hsbmi_search_fn search,
-                                const hsbm_partition *fit, int32_t *beaten)
+/* The shuffles must be searched as the fit's hypergraph was. */
+static hsbm_status beats_shuffles(const hsbmi_problem *problem, hsbmi_stage stage,
+                                  const hsbm_params *params, hsbmi_search_fn search,
+                                  const hsbm_partition *fit, int32_t most, bool *beats)
 {
-    bool ahead = hsbmi_tells_something(fit->score, fit->blank);
+    *beats = hsbmi_tells_something(fit->score, fit->blank);
     hsbm_status status = HSBM_OK;
-    /* A sampled fit's score is too noisy to vouch for blocks by a few nats. */
-    int32_t most = fit->propagated ? HSBMI_SHUFFLES : HSBMI_FIRST_SHUFFLES;
-    for (*beaten = 0; ahead && *beaten < most; *beaten += ahead) {
+    for (int32_t i = 0; *beats && i < most; i++) {
         hsbm_hypergraph *shuffled = NULL;
         hsbm_partition *chance = NULL;
-        status = shuffle(problem, *beaten, &shuffled);
+        status = shuffle(problem, i, &shuffled);
         if (status == HSBM_OK) {
             status = hsbmi_search_other_graph(stage, shuffled, fit->k, params, search, &chance);
         }
-        ahead = status == HSBM_OK && gain_of(chance) < gain_of(fit);
+        *beats = status == HSBM_OK && gain_of(chance) < gain_of(fit);
         hsbm_partition_free(chance);
         hsbm_hypergraph_free(shuffled);
     }
     return status;
 }
 
-/* All are fitted from one start, which is quick, and leaves chance fewer tries. */
+/* Fits from one start are quick, and leave chance fewer tries. A sampled one's score is too noisy
+ * to vouch for blocks by a few nats. */
+static hsbm_status vouch(const hsbmi_problem *problem, hsbmi_stage stage, int32_t k,
+                         const hsbm_params *params, hsbmi_search_fn search, hsbm_partition **result)
+{
+    hsbm_options options = *stage.options;
+    options.effort = 1;
+    stage.options = &options;
+    hsbm_partition *fit = NULL;
+    hsbm_status status = search(stage, k == HSBM_FIND_K ? 2 : k, params, &fit);
+    bool beats = false;
+    if (status == HSBM_OK && fit->propagated) {
+        status = beats_shuffles(problem, stage, params, search, fit, HSBMI_SHUFFLES, &beats);
+    }
+    if (beats) {
+        hsbm_partition_free(*result);
+        *result = hsbmi_retain(fit);
+        fit->structure_found = true;
+    }
+    hsbm_partition_free(fit);
+    return status;
+}
+
 hsbm_status hsbmi_test_against_shuffles(const hsbmi_problem *problem, hsbmi_stage stage, int32_t k,
                                         const hsbm_params *params, hsbmi_search_fn search,
                                         hsbm_partition **result)
@@ -79,26 +99,19 @@ hsbm_status hsbmi_test_against_shuffles(const hsbmi_problem *problem, hsbmi_stag
     }
     hsbm_options options = *stage.options;
     options.start = NULL;
-    options.effort = 1;
     stage.options = &options;
-    hsbm_partition *fit = NULL;
-    hsbm_status status = search(stage, k == HSBM_FIND_K ? 2 : k, params, &fit);
-    int32_t beaten = 0;
-    if (status == HSBM_OK) {
-        status = count_beaten(problem, stage, params, search, fit, &beaten);
+    hsbm_status status = vouch(problem, stage, k, params, search, result);
+    bool informed = true;
+    if (status == HSBM_OK && !(*result)->structure_found) {
+        status = beats_shuffles(problem, stage, params, search, *result, HSBMI_FIRST_SHUFFLES,
+                                &informed);
     }
-    if (beaten == HSBMI_SHUFFLES) {
-        hsbm_partition_free(*result);
-        *result = hsbmi_retain(fit);
-        fit->structure_found = true;
-    }
-    if (status == HSBM_OK && beaten < HSBMI_FIRST_SHUFFLES) {
+    if (status == HSBM_OK && !informed) {
         hsbm_partition *level = hsbmi_level_of(*result, (*result)->level);
         level->score = -INFINITY;
         status = hsbmi_posterior_finish(problem, level);
         (*result)->score = level->score;
         (*result)->expected_accuracy = level->expected_accuracy;
     }
-    hsbm_partition_free(fit);
     return status;
 }
