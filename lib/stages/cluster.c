@@ -65,7 +65,6 @@ static hsbm_status search_again(const hsbmi_problem *problem, int32_t k, const v
     hsbmi_stage stage = *(const hsbmi_stage *)first;
     hsbm_options options = *stage.options;
     options.seed = problem->seed;
-    options.effort = 2;
     stage.options = &options;
     stage.context = problem->context;
     hsbmi_enter(stage.context);
